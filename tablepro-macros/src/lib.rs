@@ -1,0 +1,1 @@
+//! Procedural macros of tablepro. Use them through `tablepro-runtime`.

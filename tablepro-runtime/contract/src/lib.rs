@@ -1,0 +1,1 @@
+//! Shapes, compatibility rules, the deprecation lifecycle and the lock format.

@@ -1,0 +1,1 @@
+//! A framework for MCP servers whose tools cannot break their clients by accident.

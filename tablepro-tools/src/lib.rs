@@ -1,0 +1,1 @@
+//! An independent, headless MCP server with the API of the TablePro database client.
