@@ -1,0 +1,65 @@
+//! Converts between a [`Literal`] and JSON, so that equal values have one spelling.
+
+use serde_json::Value;
+
+use crate::message::same_text;
+use crate::{Literal, intern};
+
+impl Literal {
+    /// A number; a whole one is an integer, as in JSON Schema.
+    pub const fn number(value: f64) -> Self {
+        let whole = value as i64;
+        if whole as f64 == value && whole != i64::MAX { Self::Integer(whole as i128) } else { Self::Number(value) }
+    }
+
+    /// Whether both are the same JSON value.
+    pub const fn same_as(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(left), Self::Bool(right)) => left == right,
+            (Self::Integer(left), Self::Integer(right)) => left == right,
+            (Self::Number(left), Self::Number(right)) => left == right,
+            (Self::Text(left), Self::Text(right)) | (Self::Json(left), Self::Json(right)) => same_text(left, right),
+            _ => false,
+        }
+    }
+
+    /// The literal for a JSON value.
+    pub fn from_json(value: &Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Number(number) => {
+                number.as_i128().map_or_else(|| Self::number(number.as_f64().unwrap_or_default()), Self::Integer)
+            }
+            Value::String(text) => Self::Text(intern(text)),
+            Value::Array(_) | Value::Object(_) => Self::Json(intern(&canonical(value).to_string())),
+        }
+    }
+
+    /// The JSON value.
+    pub fn to_json(self) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(value) => value.into(),
+            Self::Integer(value) => serde_json::Number::from_i128(value).map_or((value as f64).into(), Value::Number),
+            Self::Number(value) => value.into(),
+            Self::Text(text) => text.into(),
+            Self::Json(text) => serde_json::from_str(text).expect("`Literal::Json` holds JSON"),
+        }
+    }
+}
+
+fn canonical(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(members) => {
+            let mut members: serde_json::Map<_, _> =
+                members.iter().map(|(key, value)| (key.clone(), canonical(value))).collect();
+            members.sort_keys();
+            members.into()
+        }
+        Value::Number(_) => Literal::from_json(value).to_json(),
+        _ => value.clone(),
+    }
+}
