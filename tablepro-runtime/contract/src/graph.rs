@@ -49,6 +49,46 @@ pub enum Node {
     Union(Parts),
     /// A foreign type that only its JSON Schema describes, which const evaluation cannot read.
     Opaque(Opaque),
+    /// Another node's values, less those that fail a constraint. Only `lower` makes one: a Rust type never has it.
+    Refined(Refined),
+}
+
+/// A node under one more constraint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Refined {
+    /// What is constrained: never a union, but perhaps refined in its turn.
+    pub base: NodeId,
+    /// The constraint.
+    pub constraint: Constraint,
+}
+
+/// What JSON Schema can ask of a value and a Rust type cannot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constraint {
+    /// The number is a multiple of this one.
+    MultipleOf(f64),
+    /// The value is not this [`Node::Literal`].
+    Excluded(NodeId),
+    /// An object that has one key has another.
+    Requires {
+        /// The key that sets it off.
+        key: &'static str,
+        /// The key that must then be there.
+        needs: &'static str,
+    },
+    /// The object refuses undeclared keys. No rule counts this, but a witness must respect it.
+    Closed,
+    /// Something that the rules can only recognise when they meet it again.
+    Other {
+        /// The keyword that it came from.
+        keyword: &'static str,
+        /// Equal for two constraints that are spelt alike.
+        digest: u64,
+        /// A key without which an object always passes.
+        trigger: Option<&'static str>,
+        /// The values that fail, where a node can say so.
+        refuses: Option<NodeId>,
+    },
 }
 
 /// One JSON value.
@@ -133,7 +173,8 @@ pub struct Object {
 /// The entries of a map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entries {
-    /// The keys. An integer or boolean node stands for its values written as strings.
+    /// The keys. An integer or boolean node stands for its values written as strings. [`Node::Any`] marks a JSON
+    /// Schema object that declares nothing, and so may be an empty struct as well as a map.
     pub key: NodeId,
     /// The values.
     pub value: NodeId,

@@ -10,8 +10,8 @@ mod message;
 mod version;
 
 pub use graph::{
-    Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number, Object,
-    Opaque, Part, PartId, Parts, Text, intern,
+    Constraint, Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number,
+    Object, Opaque, Part, PartId, Parts, Refined, Text, intern,
 };
 pub use item::{Head, Hints, Item, ItemBuf, Kind, NOTICE_KEY, Output};
 pub use life::{Announcement, Life};
