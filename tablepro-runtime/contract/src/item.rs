@@ -6,7 +6,8 @@ use crate::{Graph, GraphBuf, Life, NodeId, Parts};
 pub const NOTICE_KEY: &str = "_deprecation";
 
 /// What sort of thing an item is.
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// Called by name.
     Tool,
@@ -88,6 +89,18 @@ impl Kind {
     /// Every kind, in order.
     pub const ALL: [Self; 4] = [Self::Tool, Self::Resource, Self::Prompt, Self::UrlAction];
 
+    /// The part of a name that identifies an item. A template's query only lists parameters, which may come and go.
+    pub const fn identity(self, name: &str) -> &str {
+        let mut rest = name.as_bytes();
+        while let (Self::Resource | Self::UrlAction, [first, others @ ..]) = (self, rest) {
+            if let (b'{', [b'?', ..]) = (*first, others) {
+                return name.split_at(name.len() - rest.len()).0;
+            }
+            rest = others;
+        }
+        name
+    }
+
     /// The kind in a sentence.
     pub const fn noun(self) -> &'static str {
         match self {
@@ -102,6 +115,13 @@ impl Kind {
 impl Hints {
     /// The protocol's defaults, which promise nothing.
     pub const CAUTIOUS: Self = Self { read_only: false, idempotent: false, destructive: true, open_world: true };
+}
+
+impl Head {
+    /// What tells it from every other item, and sorts it among them.
+    pub const fn key(&self) -> (Kind, &'static str) {
+        (self.kind, self.kind.identity(self.name))
+    }
 }
 
 impl ItemBuf {

@@ -2,18 +2,28 @@
 //!
 //! The rules are `const fn`s, so rustc, `contract check` and `tablepro-contract diff` all run the same ones.
 
+mod codec;
+mod copy;
+mod fingerprint;
 mod graph;
 mod item;
 mod life;
 mod literal;
+mod lock;
 mod message;
+mod normalize;
+mod shape;
 mod version;
 
+pub use fingerprint::{fingerprint, hash};
 pub use graph::{
     Constraint, Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number,
     Object, Opaque, Part, PartId, Parts, Refined, Text, intern,
 };
 pub use item::{Head, Hints, Item, ItemBuf, Kind, NOTICE_KEY, Output};
 pub use life::{Announcement, Life};
+pub use lock::{Lock, LockError, Released, Tombstone};
 pub use message::{Message, same_text};
+pub use normalize::Normalized;
+pub use shape::{Declaration, Details, Limits, Link, Member, Shape, Skipped};
 pub use version::{Bump, Version};

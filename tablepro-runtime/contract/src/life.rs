@@ -13,6 +13,8 @@ pub struct Life {
     pub replacement: Option<&'static str>,
     /// Set once a break that is no removal has been declared on it.
     pub will_break: Option<Announcement>,
+    /// In the lock only: the note of a `will_break` whose break the last release made.
+    pub spent_break: Option<&'static str>,
     /// The cargo feature without which it is absent.
     pub feature: Option<&'static str>,
     /// An output field that is sent, but neither documented nor promised.
@@ -30,8 +32,15 @@ pub struct Announcement {
 
 impl Life {
     /// No lifecycle word at all.
-    pub const NONE: Self =
-        Self { since: None, deprecated: None, replacement: None, will_break: None, feature: None, unstable: false };
+    pub const NONE: Self = Self {
+        since: None,
+        deprecated: None,
+        replacement: None,
+        will_break: None,
+        spent_break: None,
+        feature: None,
+        unstable: false,
+    };
 
     /// Whether a use earns a notice.
     pub const fn is_announced(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::message::same_text;
-use crate::{Literal, intern};
+use crate::{DefaultValue, Literal, intern};
 
 impl Literal {
     /// A number; a whole one is an integer, as in JSON Schema.
@@ -46,6 +46,21 @@ impl Literal {
             Self::Number(value) => value.into(),
             Self::Text(text) => text.into(),
             Self::Json(text) => serde_json::from_str(text).expect("`Literal::Json` holds JSON"),
+        }
+    }
+}
+
+impl DefaultValue {
+    /// There is a default, but its value cannot be told.
+    pub const UNKNOWN: Self = Self::Computed(|| None);
+
+    /// Calls the function behind a computed default. One that gives a new value each time stays unknown.
+    pub fn computed(self) -> Self {
+        match self {
+            Self::Computed(compute) => compute()
+                .filter(|value| compute().as_ref() == Some(value))
+                .map_or(Self::UNKNOWN, |value| Self::Known(Literal::from_json(&value))),
+            known => known,
         }
     }
 }
