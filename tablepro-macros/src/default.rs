@@ -1,0 +1,103 @@
+//! What an input means when it is left out. The compiler learns as much of it as a constant can tell.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Expr, ExprLit, ExprUnary, Lit, Type, UnOp};
+use tablepro_contract::{Literal, intern};
+
+use crate::runtime::literal;
+
+/// The value of a literal expression.
+pub fn written_value(expression: &Expr) -> Option<Literal> {
+    match expression {
+        Expr::Group(group) => written_value(&group.expr),
+        Expr::Lit(ExprLit { lit, .. }) => match lit {
+            Lit::Str(text) => Some(Literal::Text(intern(&text.value()))),
+            Lit::Char(character) => Some(Literal::Text(intern(&character.value().to_string()))),
+            Lit::Bool(value) => Some(Literal::Bool(value.value)),
+            Lit::Int(value) => value.base10_parse().ok().map(Literal::Integer),
+            Lit::Float(value) => value.base10_parse().ok().filter(|value: &f64| value.is_finite()).map(Literal::number),
+            _ => None,
+        },
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => match written_value(expr)? {
+            Literal::Integer(value) => Some(Literal::Integer(-value)),
+            Literal::Number(value) => Some(Literal::Number(-value)),
+            _ => None,
+        },
+        // `"asc".to_owned()` is as plain as `"asc"`.
+        Expr::MethodCall(call) if ["into", "to_owned", "to_string"].iter().any(|name| call.method == name) => {
+            written_value(&call.receiver).filter(|value| matches!(value, Literal::Text(_)))
+        }
+        _ => None,
+    }
+}
+
+/// A `DefaultValue` that calls `value`, an expression, at run time.
+pub fn computed(value: &TokenStream) -> TokenStream {
+    quote!(__tp::DefaultValue::Computed(|| {
+        use __tp::{Serializable as _, Unserializable as _};
+        (&__tp::Sample(#value)).json()
+    }))
+}
+
+/// The `DefaultValue` for `Default::default()`, which the compiler knows for the plain types.
+pub fn of_type(ty: &impl quote::ToTokens, otherwise: &TokenStream) -> TokenStream {
+    quote!(__tp::known_or(<#ty as __tp::Contract>::DEFAULT, #otherwise))
+}
+
+/// `#[arg(default = expression)]`.
+pub struct Written<'a> {
+    pub expression: &'a Expr,
+    pub ty: &'a Type,
+}
+
+impl Written<'_> {
+    /// The expression, as a value of the parameter's type.
+    pub fn value(&self) -> TokenStream {
+        let Self { expression, ty } = self;
+        match expression {
+            Expr::Lit(ExprLit { lit: Lit::Str(_), .. }) | Expr::Path(_) => {
+                quote_spanned!(expression.span()=> __tp::convert::<#ty>(#expression))
+            }
+            _ => quote_spanned!(expression.span()=> ::core::convert::identity::<#ty>(#expression)),
+        }
+    }
+
+    /// The fields of `Details` that describe it.
+    pub fn details(&self) -> Vec<TokenStream> {
+        let Self { expression, ty } = self;
+        if let Some(value) = written_value(expression) {
+            let value = literal(value);
+            return vec![quote!(default: __tp::DefaultValue::Known(#value))];
+        }
+        let computed = computed(&self.value());
+        if !is_constant(expression) {
+            return vec![quote!(default: #computed)];
+        }
+        let mut details = vec![quote!(default: {
+            use __tp::Unreadable as _;
+            __tp::known_or(<__tp::Constant<#ty>>::READER.read(#expression), #computed)
+        })];
+        if let Expr::Path(path) = expression
+            && let Some(last) = path.path.segments.last()
+        {
+            let variant = last.ident.unraw().to_string();
+            details.push(quote!(default_variant: __tp::Some(#variant)));
+        }
+        details
+    }
+}
+
+fn is_constant(expression: &Expr) -> bool {
+    match expression {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Binary(binary) => is_constant(&binary.left) && is_constant(&binary.right),
+        Expr::Unary(unary) => !matches!(unary.op, UnOp::Deref(_)) && is_constant(&unary.expr),
+        Expr::Cast(syn::ExprCast { expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. }) => is_constant(expr),
+        _ => false,
+    }
+}
