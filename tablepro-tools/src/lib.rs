@@ -1,1 +1,34 @@
-//! An independent, headless MCP server with the API of the TablePro database client.
+//! `tablepro-mcp`: a headless MCP server for SQLite, PostgreSQL and MySQL, with the API of the TablePro database client.
+//!
+//! It is an independent implementation, not affiliated with TablePro.
+
+pub mod access;
+pub mod connection;
+pub mod engine;
+pub mod error;
+pub mod export;
+pub mod home;
+pub mod id;
+pub mod sql;
+pub mod store;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Runs blocking work off the async threads.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    joined(tokio::task::spawn_blocking(work)).await
+}
+
+/// Waits for a task, passing its panic on. A task that the runtime dropped while shutting down never ends.
+async fn joined<T>(task: tokio::task::JoinHandle<T>) -> T {
+    match task.await.map_err(tokio::task::JoinError::try_into_panic) {
+        Ok(value) => value,
+        Err(Ok(panic)) => std::panic::resume_unwind(panic),
+        Err(Err(_)) => std::future::pending().await,
+    }
+}
+
+/// Locks a mutex whose contents are valid between any two statements, so a panic elsewhere cannot have spoilt them.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,216 @@
+//! Decides what a caller may see and do. Every tool and resource gets its connections from here.
+//!
+//! The checks run in TablePro's order, and the lower of the caller's grant and the connection's settings applies.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use crate::connection::{AiPolicy, Connection, ExternalAccess, SafeMode};
+use crate::error::{Error, Result};
+use crate::id::Id;
+use crate::lock;
+use crate::sql::Class;
+use crate::store::Store;
+
+/// How long a person has to answer.
+const APPROVAL_TIME: Duration = Duration::from_secs(30);
+
+/// The most that a caller may do, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// Reads.
+    ReadOnly,
+    /// Also writes, `disconnect` and `switch_*`.
+    ReadWrite,
+    /// Also destructive statements.
+    FullAccess,
+}
+
+/// What a caller has been allowed: by its token, or by having started the server.
+#[derive(Debug, Clone)]
+pub struct Grant {
+    /// Who it is, for the person who is asked about it.
+    pub name: String,
+    /// The most that it may do.
+    pub scope: Scope,
+    /// The only connections that it may know of; `None` for all.
+    pub connections: Option<BTreeSet<Id>>,
+}
+
+impl Grant {
+    /// Every scope on every connection, as on stdio. The connections' own settings still apply.
+    pub fn unrestricted(name: impl Into<String>) -> Self {
+        Self { name: name.into(), scope: Scope::FullAccess, connections: None }
+    }
+
+    fn covers(&self, connection: Id) -> bool {
+        self.connections.as_ref().is_none_or(|allowed| allowed.contains(&connection))
+    }
+}
+
+/// Whoever makes a call.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    /// What it has been allowed.
+    pub grant: Grant,
+    /// The connections that a person has let it use in this session.
+    pub approved: Arc<Mutex<HashSet<Id>>>,
+}
+
+impl Caller {
+    /// Refuses a tool that is beyond the caller's scope.
+    pub fn require(&self, scope: Scope, tool: &str) -> Result<()> {
+        refuse_if(self.grant.scope < scope, &format!("Tool '{tool}' requires additional scopes"))
+    }
+}
+
+/// What a person is asked to allow.
+#[derive(Debug, Clone, Copy)]
+pub struct Question<'a> {
+    /// Who wants it.
+    pub caller: &'a Grant,
+    /// On which connection.
+    pub connection: &'a Connection,
+    /// The one statement to run, under safe mode; `None` to use the connection for the rest of the session.
+    pub statement: Option<&'a str>,
+}
+
+/// What came of asking.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    /// A person said yes.
+    Approved,
+    /// A person said no.
+    Denied,
+    /// There is no one to ask. The text tells the caller how to get someone.
+    NoOneToAsk(String),
+}
+
+/// A way to ask a person.
+#[async_trait]
+pub trait Approver: Send + Sync {
+    /// Asks, and waits. The future is dropped when the time is up or the call is cancelled.
+    async fn ask(&self, question: Question<'_>) -> Answer;
+}
+
+/// The approver of a server with no way to reach a person.
+pub struct Unattended;
+
+#[async_trait]
+impl Approver for Unattended {
+    async fn ask(&self, _: Question<'_>) -> Answer {
+        Answer::NoOneToAsk("Save the connection with `--ai-policy alwaysAllow --safe-mode silent` to need none.".into())
+    }
+}
+
+/// The connections of one server, behind their guards.
+pub struct Access {
+    given: Vec<Connection>,
+    store: Store,
+    approver: Arc<dyn Approver>,
+}
+
+impl Access {
+    /// Guards the connections `given` on the command line and those saved in `store`.
+    pub fn new(given: Vec<Connection>, store: Store, approver: Arc<dyn Approver>) -> Self {
+        Self { given, store, approver }
+    }
+
+    /// Every connection, unfiltered: for the server's owner, never for a client.
+    pub async fn all(&self) -> Result<Vec<Connection>> {
+        Ok([self.given.clone(), self.store.connections().await?].concat())
+    }
+
+    /// One connection, unchecked: for the server's owner, never for a client.
+    pub async fn find(&self, id: Id) -> Result<Option<Connection>> {
+        match self.given.iter().find(|connection| connection.id == id) {
+            Some(connection) => Ok(Some(connection.clone())),
+            None => Ok(self.store.connections().await?.into_iter().find(|connection| connection.id == id)),
+        }
+    }
+
+    /// The connections that the caller may know of.
+    pub async fn listed(&self, caller: &Caller) -> Result<Vec<Connection>> {
+        let mut connections = self.all().await?;
+        connections.retain(|it| it.settings.external_access != ExternalAccess::Blocked && caller.grant.covers(it.id));
+        Ok(connections)
+    }
+
+    /// The connections whose tabs and history the caller may see.
+    pub async fn readable(&self, caller: &Caller) -> Result<Vec<Connection>> {
+        let mut connections = self.listed(caller).await?;
+        connections.retain(|connection| connection.settings.ai_policy != AiPolicy::Never);
+        Ok(connections)
+    }
+
+    /// The connection, once both the settings and a person let the caller use it.
+    pub async fn admit(&self, caller: &Caller, id: Id) -> Result<Connection> {
+        let connection = self.reach(caller, id).await?;
+        self.approve(caller, &connection).await?;
+        Ok(connection)
+    }
+
+    /// The first half of [`admit`](Self::admit): the checks that need no person.
+    pub(crate) async fn reach(&self, caller: &Caller, id: Id) -> Result<Connection> {
+        let connection = self.find(id).await?.ok_or_else(|| Error::forbidden("Connection not found"))?;
+        let settings = connection.settings;
+        refuse_if(settings.ai_policy == AiPolicy::Never, "AI access is disabled for this connection")?;
+        refuse_if(
+            settings.external_access == ExternalAccess::Blocked,
+            "External access is disabled for this connection",
+        )?;
+        refuse_if(!caller.grant.covers(id), "Token does not have access to this connection")?;
+        Ok(connection)
+    }
+
+    /// The second half of [`admit`](Self::admit): a person's approval, where the policy asks for it.
+    pub(crate) async fn approve(&self, caller: &Caller, connection: &Connection) -> Result<()> {
+        if connection.settings.ai_policy == AiPolicy::AskEachTime && !lock(&caller.approved).contains(&connection.id) {
+            let question = Question { caller: &caller.grant, connection, statement: None };
+            self.ask(question, "User denied MCP access to this connection").await?;
+            lock(&caller.approved).insert(connection.id);
+        }
+        Ok(())
+    }
+
+    /// Lets an admitted caller run one statement of this class, asking a person where safe mode says to.
+    pub(crate) async fn permit(&self, caller: &Caller, connection: &Connection, sql: &str, class: Class) -> Result<()> {
+        let writes = class > Class::Read;
+        let safe_mode = connection.settings.safe_mode;
+        if writes {
+            require_writable(connection)?;
+            refuse_if(
+                caller.grant.scope < Scope::ReadWrite,
+                "Principal lacks tools:write scope required for write queries",
+            )?;
+            refuse_if(safe_mode == SafeMode::ReadOnly, "Cannot execute write queries: connection is read-only")?;
+        }
+        if safe_mode == SafeMode::ApproveAll || (writes && safe_mode == SafeMode::ApproveWrites) {
+            let question = Question { caller: &caller.grant, connection, statement: Some(sql) };
+            self.ask(question, "User denied this statement").await?;
+        }
+        Ok(())
+    }
+
+    async fn ask(&self, question: Question<'_>, denial: &str) -> Result<()> {
+        match tokio::time::timeout(APPROVAL_TIME, self.approver.ask(question)).await {
+            Ok(Answer::Approved) => Ok(()),
+            Ok(Answer::Denied) => Err(Error::forbidden(denial)),
+            Ok(Answer::NoOneToAsk(how)) => Err(Error::forbidden(format!("This needs a person's approval. {how}"))),
+            Err(_) => Err(Error::forbidden(format!("No one approved this within {} seconds", APPROVAL_TIME.as_secs()))),
+        }
+    }
+}
+
+/// Refuses a connection that no client may write to.
+pub(crate) fn require_writable(connection: &Connection) -> Result<()> {
+    let read_only = connection.settings.external_access != ExternalAccess::ReadWrite;
+    refuse_if(read_only, "Connection is read only for external clients")
+}
+
+fn refuse_if(refused: bool, reason: &str) -> Result<()> {
+    if refused { Err(Error::forbidden(reason)) } else { Ok(()) }
+}

@@ -1,0 +1,43 @@
+//! Turns MySQL's text protocol into cells. Only bits, bytes and geometry do not arrive as text.
+
+use mysql_async::consts::{ColumnFlags, ColumnType};
+use mysql_async::{Column, Value};
+
+use super::geometry;
+use crate::engine::Cell;
+use crate::sql::Dialect;
+
+const BINARY_CHARACTER_SET: u16 = 63;
+
+pub(super) fn cell<'a>(value: Option<&'a Value>, column: &Column) -> Cell<'a> {
+    use ColumnType::*;
+    let Some(Value::Bytes(bytes)) = value else { return Cell::Null };
+    match column.column_type() {
+        MYSQL_TYPE_BIT => {
+            // An expression over a BIT column, such as MAX, keeps the type but is sent in digits.
+            let text = if column.flags().contains(ColumnFlags::BINARY_FLAG) {
+                String::from_utf8_lossy(bytes).into_owned()
+            } else {
+                bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte)).to_string()
+            };
+            Cell::Typed { literal: text.clone(), text }
+        }
+        MYSQL_TYPE_GEOMETRY => match geometry::to_text(bytes) {
+            Some(text) => Cell::Typed { text, literal: Dialect::MySql.bytes(bytes) },
+            None => Cell::Binary(bytes),
+        },
+        MYSQL_TYPE_TINY_BLOB
+        | MYSQL_TYPE_MEDIUM_BLOB
+        | MYSQL_TYPE_LONG_BLOB
+        | MYSQL_TYPE_BLOB
+        | MYSQL_TYPE_VARCHAR
+        | MYSQL_TYPE_VAR_STRING
+        | MYSQL_TYPE_STRING
+        | MYSQL_TYPE_VECTOR => match column.character_set() {
+            BINARY_CHARACTER_SET => Cell::Binary(bytes),
+            _ => Cell::Text(String::from_utf8_lossy(bytes)),
+        },
+        MYSQL_TYPE_ENUM | MYSQL_TYPE_SET | MYSQL_TYPE_JSON => Cell::Text(String::from_utf8_lossy(bytes)),
+        _ => Cell::Scalar(String::from_utf8_lossy(bytes)),
+    }
+}

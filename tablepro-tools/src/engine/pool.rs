@@ -1,0 +1,219 @@
+//! The open sessions of each connection, and the life of one job on them.
+//!
+//! A job runs in a task of its own. When its time is up or its caller stops waiting, that task is still there to stop
+//! the statement on the server, which merely dropping a future would not do.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::sync::{Semaphore, oneshot};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::{Engine, Fault, Fetch, Job, Mode, Outcome, Place, Session, Sink, Stopper, engine_for};
+use crate::connection::{Connection, Target};
+use crate::error::Error;
+use crate::id::Id;
+use crate::lock;
+use crate::sql::Dialect;
+
+/// The most statements that run at once on one connection. More wait their turn.
+const MAX_SESSIONS: usize = 8;
+const MAX_IDLE: usize = 4;
+const LOGIN_TIME: Duration = Duration::from_secs(10);
+/// How long an idle session has to show that it is still alive.
+const WAKE_TIME: Duration = Duration::from_secs(3);
+/// How long a stopped statement has to end before its session is abandoned.
+const STOP_TIME: Duration = Duration::from_secs(3);
+/// How long a session may go on sending unwanted rows before it is cheaper to stop it and open another.
+const DRAIN_TIME: Duration = Duration::from_millis(20);
+
+/// The pool of each connection in use.
+#[derive(Default)]
+pub struct Pools(Mutex<HashMap<Id, Arc<Pool>>>);
+
+impl Pools {
+    /// The connection's pool. It logs in when it is first given a job.
+    pub fn get(&self, connection: &Connection) -> Arc<Pool> {
+        lock(&self.0).entry(connection.id).or_insert_with(|| Arc::new(Pool::new(connection.clone()))).clone()
+    }
+
+    /// When the connection was opened and last used, if it is open.
+    pub fn activity(&self, connection: Id) -> Option<Activity> {
+        *lock(&lock(&self.0).get(&connection)?.activity)
+    }
+
+    /// Closes the connection. Statements that are running go on to their end.
+    pub fn close(&self, connection: Id) {
+        lock(&self.0).remove(&connection);
+    }
+}
+
+/// The times of an open connection.
+#[derive(Debug, Clone, Copy)]
+pub struct Activity {
+    /// Its first login.
+    pub connected_at: Timestamp,
+    /// The start of its latest statement.
+    pub last_active_at: Timestamp,
+}
+
+/// The sessions of one connection.
+pub struct Pool {
+    connection: Connection,
+    pub(super) engine: &'static dyn Engine,
+    turns: Semaphore,
+    /// Read-only sessions with their databases, the most recently used last.
+    idle: Mutex<Vec<(String, Box<dyn Session>)>>,
+    activity: Mutex<Option<Activity>>,
+}
+
+type Reply = oneshot::Sender<Result<(Fetch, Duration), Fault>>;
+
+impl Pool {
+    fn new(connection: Connection) -> Self {
+        let engine = engine_for(connection.target.kind.dialect());
+        Self {
+            connection,
+            engine,
+            turns: Semaphore::new(MAX_SESSIONS),
+            idle: Mutex::default(),
+            activity: Mutex::default(),
+        }
+    }
+
+    /// The SQL that the connection speaks.
+    pub fn dialect(&self) -> Dialect {
+        self.connection.target.kind.dialect()
+    }
+
+    /// Puts a place that a caller named into the engine's terms.
+    pub fn locate(&self, place: Place) -> Result<Place, Error> {
+        let named = |name: Option<String>| name.filter(|name| !name.is_empty());
+        let place = Place { database: named(place.database), schema: named(place.schema) };
+        if place.database.iter().chain(&place.schema).any(|name| name.contains('\0')) {
+            return Err(Error::invalid("a name cannot hold a NUL character"));
+        }
+        self.engine.locate(&self.connection.target, place)
+    }
+
+    /// Runs a job. Dropping the future stops the statement on the server.
+    pub async fn run<S: Sink>(self: &Arc<Self>, job: Job, sink: S) -> Result<Outcome<S>, Fault> {
+        let (reply, replied) = oneshot::channel();
+        let fetch = Fetch::new(sink, job.max_rows);
+        let task = tokio::spawn(self.clone().drive(job, fetch, reply));
+        let Ok(result) = replied.await else {
+            crate::joined(task).await;
+            unreachable!("a job's task replies unless it panics");
+        };
+        result.map(|(fetch, elapsed)| fetch.finish(elapsed))
+    }
+
+    async fn drive(self: Arc<Self>, mut job: Job, fetch: Fetch, mut reply: Reply) {
+        let target = &self.connection.target;
+        if job.place.database.is_none() && job.place.schema.is_none() {
+            job.place.schema.clone_from(&target.schema);
+        }
+        let database = job.place.database.as_ref().unwrap_or(&target.database);
+        let deadline = Instant::now() + job.timeout;
+        let preparing = async { Ok((self.turns.acquire().await, self.session(&job, database).await?)) };
+        let prepared = tokio::select! {
+            biased;
+            () = given_up(&mut reply, deadline) => Err(Fault::Timeout(job.timeout)),
+            prepared = preparing => prepared,
+        };
+        let (_turn, mut session) = match prepared {
+            Ok(prepared) => prepared,
+            Err(fault) => return drop(reply.send(Err(fault))),
+        };
+
+        let stopper = session.stopper();
+        let started = Instant::now();
+        let mut running = session.run(&job, fetch);
+        let result = tokio::select! {
+            result = &mut running => result,
+            () = given_up(&mut reply, deadline) => tokio::select! {
+                // A write that beat the stop has committed, and its caller must know.
+                result = &mut running => result.ok().filter(|_| job.mode == Mode::ReadWrite),
+                () = keep_stopping(&stopper) => None,
+            }.ok_or(Fault::Timeout(job.timeout)),
+        };
+        drop(running);
+
+        // A late stop could hit the next statement, so a session that was stopped is never used again.
+        let reusable = job.mode == Mode::ReadOnly && !matches!(result, Err(Fault::Lost(_) | Fault::Timeout(_)));
+        let unread_rows = result.as_ref().is_ok_and(Fetch::is_cut) || matches!(result, Err(Fault::Output(_)));
+        let _ = reply.send(result.map(|fetch| (fetch, started.elapsed())));
+        if reusable {
+            match timeout(if unread_rows { DRAIN_TIME } else { WAKE_TIME }, session.recycle()).await {
+                Ok(true) => self.keep(database, session),
+                Ok(false) => {}
+                Err(_) => drop(timeout(STOP_TIME, stopper()).await),
+            }
+        }
+    }
+
+    /// A session that is primed for the job: an idle one that is still alive, or else a new one.
+    async fn session(&self, job: &Job, database: &str) -> Result<Box<dyn Session>, Fault> {
+        let session = loop {
+            let Some(mut session) = self.take_idle(job.mode, database) else {
+                let mut session = self.log_in(job.mode, database).await?;
+                session.prime(job).await?;
+                break session;
+            };
+            match timeout(WAKE_TIME, session.prime(job)).await {
+                Ok(Err(Fault::Lost(_))) | Err(_) => {}
+                Ok(primed) => break primed.map(|()| session)?,
+            }
+        };
+        let now = Timestamp::now();
+        lock(&self.activity).get_or_insert(Activity { connected_at: now, last_active_at: now }).last_active_at = now;
+        Ok(session)
+    }
+
+    async fn log_in(&self, mode: Mode, database: &str) -> Result<Box<dyn Session>, Fault> {
+        let Connection { id, name, target, password, .. } = &self.connection;
+        let unreachable = |cause: String| Fault::Unreachable(format!("cannot connect to {name} ({target}): {cause}"));
+        let password = password.resolve(*id).await.map_err(unreachable)?;
+        let target = Target { database: database.to_owned(), ..target.clone() };
+        match timeout(LOGIN_TIME, self.engine.open(&target, password.as_ref(), mode)).await {
+            Ok(Err(Fault::Unreachable(cause) | Fault::Lost(cause))) => Err(unreachable(cause)),
+            Ok(opened) => opened,
+            Err(_) => Err(unreachable(format!("no answer within {} seconds", LOGIN_TIME.as_secs()))),
+        }
+    }
+
+    fn take_idle(&self, mode: Mode, database: &str) -> Option<Box<dyn Session>> {
+        let mut idle = lock(&self.idle);
+        let at = idle.iter().rposition(|(its_database, _)| mode == Mode::ReadOnly && its_database == database)?;
+        Some(idle.remove(at).1)
+    }
+
+    fn keep(&self, database: &str, session: Box<dyn Session>) {
+        let mut idle = lock(&self.idle);
+        if idle.len() == MAX_IDLE {
+            idle.remove(0);
+        }
+        idle.push((database.to_owned(), session));
+    }
+}
+
+/// Ends when the time is up, or when no one waits for the reply any more.
+async fn given_up(reply: &mut Reply, deadline: Instant) {
+    tokio::select! {
+        () = reply.closed() => {}
+        () = sleep_until(deadline) => {}
+    }
+}
+
+/// Stops a statement again and again, because a stop that arrives before the statement is ignored.
+async fn keep_stopping(stopper: &Stopper) {
+    let stopping = async {
+        loop {
+            stopper().await;
+            sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let _ = timeout(STOP_TIME, stopping).await;
+}

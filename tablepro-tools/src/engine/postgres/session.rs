@@ -1,0 +1,158 @@
+//! One PostgreSQL login. A read runs in a `READ ONLY` transaction that is always rolled back.
+
+use std::fmt::Write;
+use std::pin::pin;
+
+use async_trait::async_trait;
+use futures_util::TryStreamExt;
+use tokio::task::AbortHandle;
+use tokio_postgres::error::{DbError, ErrorPosition, Severity, SqlState};
+use tokio_postgres::types::Type;
+use tokio_postgres::{Client, SimpleQueryMessage, SimpleQueryRow};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use crate::engine::{Cell, Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
+use crate::sql::Dialect::Postgres;
+
+pub(super) struct PostgresSession {
+    client: Client,
+    /// The task that owns the socket.
+    socket: AbortHandle,
+    tls: MakeRustlsConnect,
+    /// Whether the server has nothing more to send.
+    finished: bool,
+}
+
+impl PostgresSession {
+    pub fn new(client: Client, socket: AbortHandle, tls: MakeRustlsConnect) -> Self {
+        Self { client, socket, tls, finished: true }
+    }
+}
+
+#[async_trait]
+impl Session for PostgresSession {
+    async fn prime(&mut self, job: &Job) -> Result<(), Fault> {
+        // A write stays outside a transaction block, where VACUUM and CREATE INDEX CONCURRENTLY must be.
+        let (begin, set) = if job.mode == Mode::ReadOnly { ("BEGIN READ ONLY;", "SET LOCAL") } else { ("", "SET") };
+        let timeout = (job.timeout + SERVER_SIDE_MARGIN).as_millis();
+        // The classifier reads strings, and `offer` reads bytes, on the first two settings.
+        let mut sql = format!(
+            "{begin} {set} standard_conforming_strings = on; {set} bytea_output = hex; {set} statement_timeout = {timeout};"
+        );
+        if let Some(schema) = &job.place.schema {
+            let name = Postgres.name(schema);
+            // The cast fails for a missing schema, which a search path would pass over in silence. An E'' string
+            // reads the same whatever the settings were when this batch was parsed.
+            let literal = Postgres.text(&name.replace('\\', "\\\\"));
+            let _ = write!(sql, "SELECT E{literal}::regnamespace; {set} search_path = {name}");
+        }
+        self.client.batch_execute(&sql).await.map_err(|error| match error.as_db_error() {
+            Some(refusal) if !is_fatal(refusal) => Fault::Rejected(refusal.message().into()),
+            _ => fault(&error, job),
+        })
+    }
+
+    async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
+        let fault = |error| fault(&error, job);
+        self.finished = false;
+        // Preparing gives the column types and refuses a second statement. The simple protocol then gives the values
+        // in the engine's own text.
+        let prepared = self.client.prepare(&job.sql).await.map_err(fault)?;
+        let types: Vec<Type> = prepared.columns().iter().map(|column| column.type_().clone()).collect();
+        fetch.columns(prepared.columns().iter().map(|column| column.name()))?;
+        drop(prepared);
+
+        let mut messages = pin!(self.client.simple_query_raw(&job.sql).await.map_err(fault)?);
+        while let Some(message) = messages.try_next().await.map_err(fault)? {
+            match message {
+                SimpleQueryMessage::Row(row) if !offer(&row, &types, &mut fetch)? && job.mode == Mode::ReadOnly => {
+                    return Ok(fetch);
+                }
+                SimpleQueryMessage::CommandComplete(rows) if job.mode == Mode::ReadWrite => fetch.rows_affected = rows,
+                _ => {}
+            }
+        }
+        self.finished = true;
+        Ok(fetch)
+    }
+
+    fn stopper(&self) -> Stopper {
+        let (token, tls) = (self.client.cancel_token(), self.tls.clone());
+        Box::new(move || {
+            let (token, tls) = (token.clone(), tls.clone());
+            Box::pin(async move { drop(token.cancel_query(tls).await) })
+        })
+    }
+
+    async fn recycle(&mut self) -> bool {
+        // An advisory lock that a user's function took would outlive the transaction.
+        self.finished = self.client.batch_execute("ROLLBACK; SELECT pg_advisory_unlock_all()").await.is_ok();
+        self.finished
+    }
+}
+
+/// Left alone, the driver says goodbye politely, but only after reading every row that is still to come.
+impl Drop for PostgresSession {
+    fn drop(&mut self) {
+        if !self.finished {
+            self.socket.abort();
+        }
+    }
+}
+
+fn offer(row: &SimpleQueryRow, types: &[Type], fetch: &mut Fetch) -> Result<bool, Fault> {
+    let text = |column| row.try_get(column).map_err(|error| Fault::Rejected(root_cause(&error)));
+    let mut binaries = Vec::new();
+    for (column, _) in types.iter().enumerate().filter(|(_, kind)| **kind == Type::BYTEA) {
+        binaries.extend(text(column)?.map(decode_hex));
+    }
+    let mut binaries = binaries.iter();
+    let mut cells = Vec::with_capacity(types.len());
+    for (column, kind) in types.iter().enumerate() {
+        cells.push(text(column)?.map_or(Cell::Null, |text| match *kind {
+            Type::BYTEA => Cell::Binary(binaries.next().map_or(&[], Vec::as_slice)),
+            Type::BOOL => Cell::Scalar(if text == "t" { "true" } else { "false" }.into()),
+            Type::INT2
+            | Type::INT4
+            | Type::INT8
+            | Type::FLOAT4
+            | Type::FLOAT8
+            | Type::NUMERIC
+            | Type::MONEY
+            | Type::DATE
+            | Type::TIMESTAMP
+            | Type::TIMESTAMPTZ
+            | Type::INTERVAL => Cell::Scalar(text.into()),
+            _ => Cell::Text(text.into()),
+        }));
+    }
+    fetch.row(&cells)
+}
+
+/// Reads `\x00ff`.
+fn decode_hex(text: &str) -> Vec<u8> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or_default() as u8;
+    text.as_bytes().chunks_exact(2).skip(1).map(|pair| digit(pair[0]) << 4 | digit(pair[1])).collect()
+}
+
+fn is_fatal(error: &DbError) -> bool {
+    matches!(error.parsed_severity(), Some(Severity::Fatal | Severity::Panic))
+}
+
+fn fault(error: &tokio_postgres::Error, job: &Job) -> Fault {
+    let Some(error) = error.as_db_error() else { return Fault::Lost(root_cause(error)) };
+    let mut message = error.message().to_owned();
+    if is_fatal(error) {
+        return Fault::Lost(message);
+    }
+    if *error.code() == SqlState::READ_ONLY_SQL_TRANSACTION && job.mode == Mode::ReadOnly {
+        return Fault::WouldWrite(message);
+    }
+    if let Some(ErrorPosition::Original(position)) = error.position() {
+        let _ = write!(message, " (at character {position})");
+    }
+    for (label, text) in [("DETAIL", error.detail()), ("HINT", error.hint())] {
+        message.extend(text.map(|text| format!("\n{label}: {text}")));
+    }
+    Fault::Rejected(message)
+}

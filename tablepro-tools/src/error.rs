@@ -1,0 +1,52 @@
+//! Every way in which a tool can fail, in TablePro's words.
+
+use crate::id::Id;
+use crate::sql::Refusal;
+
+/// The result of anything that a tool does.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed call.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The caller, the connection's settings or the kind of statement rule the call out.
+    #[error("Forbidden: {0}")]
+    Forbidden(String),
+    /// An argument cannot be used.
+    #[error("Invalid params: {0}")]
+    InvalidParams(String),
+    /// The tool needs a connection that is already open.
+    #[error("Internal error: Not connected: {0}")]
+    NotConnected(Id),
+    /// The database could not be reached, or refused the login.
+    #[error("Internal error: {0}")]
+    ConnectionFailed(String),
+    /// The statement ran out of time and was stopped.
+    #[error("Timeout: Query timed out after {0} seconds")]
+    Timeout(u64),
+    /// The database refused the statement, or went away while running it.
+    #[error("{0}")]
+    QueryFailed(String),
+    /// A file of this server's own could not be read or written.
+    #[error("Internal error: {0}")]
+    Storage(String),
+}
+
+impl Error {
+    pub(crate) fn forbidden(reason: impl Into<String>) -> Self {
+        Self::Forbidden(reason.into())
+    }
+
+    pub(crate) fn invalid(reason: impl Into<String>) -> Self {
+        Self::InvalidParams(reason.into())
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Empty | Refusal::TooLong | Refusal::Several => Self::invalid(refusal.to_string()),
+            _ => Self::forbidden(refusal.to_string()),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The three SQL dialects, and how each quotes a name or a value.
+
+use std::fmt::Write;
+
+/// A family of SQL syntax.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    /// SQLite.
+    Sqlite,
+    /// PostgreSQL, with `standard_conforming_strings` on.
+    Postgres,
+    /// MySQL and MariaDB, with backslash escapes on.
+    MySql,
+}
+
+impl Dialect {
+    /// Quotes an identifier, whatever it holds.
+    pub fn name(self, name: &str) -> String {
+        match self {
+            Self::MySql => format!("`{}`", name.replace('`', "``")),
+            Self::Sqlite | Self::Postgres => format!("\"{}\"", name.replace('"', "\"\"")),
+        }
+    }
+
+    /// Writes text as a literal.
+    pub fn text(self, text: &str) -> String {
+        let doubled = text.replace('\'', "''");
+        match self {
+            Self::MySql => format!("'{}'", doubled.replace('\\', "\\\\").replace('\0', "\\0")),
+            // SQLite stops reading a statement at a NUL.
+            Self::Sqlite => format!("'{}'", doubled.replace('\0', "'||char(0)||'")),
+            Self::Postgres => format!("'{doubled}'"),
+        }
+    }
+
+    /// Writes bytes as a literal.
+    pub fn bytes(self, bytes: &[u8]) -> String {
+        let mut literal = String::from(if self == Self::Postgres { "'\\x" } else { "X'" });
+        for byte in bytes {
+            let _ = write!(literal, "{byte:02x}");
+        }
+        literal + "'"
+    }
+}

@@ -1,0 +1,18 @@
+//! SQL as text: what a statement would do, and how to write names and values into one.
+//!
+//! Nothing here touches a database. The classifier is the first of two guards; the second is each engine's own
+//! read-only mode, in `engine`.
+
+mod classify;
+mod dialect;
+mod functions;
+mod lexer;
+mod pragma;
+mod redact;
+mod statement;
+
+pub use dialect::Dialect;
+pub(crate) use lexer::has_backslash_in_double_quotes;
+pub(crate) use pragma::classify_pragma;
+pub use redact::without_passwords;
+pub use statement::{Class, Refusal, Statement};
