@@ -1,0 +1,100 @@
+//! Repairs values that a model sent in the wrong JSON type, and drops the keys that clients add of their own accord.
+//!
+//! A repair never loses information: `"5"` becomes `5`, while `5.5` is left for `checker` to refuse.
+
+use std::borrow::Cow;
+
+use tablepro_contract::{Node, NodeId};
+
+use super::cursor::{Broken, Cursor};
+use super::rules::{Announced, Rules};
+use super::scalar::Scalar;
+use super::variants::knows;
+
+/// What Gemini CLI and n8n add to every call.
+const CLIENT_KEYS: [&str; 2] = ["wait_for_previous", "toolCallId"];
+/// What n8n adds beside `toolCallId`. Without it, a model could mean them.
+const N8N_KEYS: [&str; 4] = ["tool", "action", "sessionId", "chatInput"];
+
+/// The text of a scalar that `node` accepts and that means the same as `sent`.
+pub(super) fn scalar(rules: Rules<'_>, node: NodeId, sent: &Scalar<'_>, announced: &mut Announced) -> Option<String> {
+    let spelling = match sent {
+        Scalar::Number(number) if number.integer().is_none() => number.whole()?.to_string(),
+        Scalar::Text(text) if !rules.takes_text(node) => text.trim().to_ascii_lowercase(),
+        _ => return None,
+    };
+    let meant = if spelling == "null" { Scalar::Null } else { Scalar::spelt(&spelling)? };
+    if rules.accepts(node, &meant, announced) {
+        return Some(spelling);
+    }
+    scalar(rules, node, &meant, announced)
+}
+
+/// A cursor on `text`, if that is the JSON of an array or object and `node` wants one of those rather than a string.
+pub(super) fn container<'t>(rules: Rules<'_>, node: NodeId, text: &'t str, outer: &Cursor<'_>) -> Option<Cursor<'t>> {
+    let mut inner = outer.enter(text);
+    let bracket = inner.peek();
+    let wanted = matches!(bracket, b'[' | b'{') && rules.forms(node).into_iter().any(|form| rules.opens(form, bracket));
+    (wanted && !rules.takes_text(node) && inner.holds_one_value()).then_some(inner)
+}
+
+/// Whether the value here is the string `"null"`, where `node` has no use for that string.
+pub(super) fn is_spelt_null(rules: Rules<'_>, node: NodeId, mut cursor: Cursor<'_>) -> bool {
+    cursor.string().is_ok_and(|text| {
+        text == "null"
+            && !rules.takes_text(node)
+            && !rules.accepts(node, &Scalar::Text(text), &mut Announced::default())
+    })
+}
+
+/// The arguments as an object without the keys to ignore, or as they are if they are no object in any disguise.
+pub(super) fn root<'t>(
+    rules: Rules<'_>,
+    node: NodeId,
+    json: &'t str,
+    outer: &Cursor<'_>,
+) -> Result<Cow<'t, str>, Broken> {
+    let decoded = outer.enter(json).string().unwrap_or(json.into());
+    if decoded == "null" {
+        return Ok("{}".into());
+    }
+    let mut cursor = outer.enter(&decoded);
+    if cursor.peek() != b'{' || !cursor.holds_one_value() {
+        return Ok(json.into());
+    }
+    let (members, forms) = (cursor.members()?, rules.forms(node));
+    let fields = |key: &str| -> Vec<NodeId> {
+        let found = forms.iter().filter_map(|&form| rules.0.find(rules.object(form)?.fields, key));
+        found.map(|field| rules.part(field).node).collect()
+    };
+    let from_n8n = members.iter().any(|(key, _)| key == "toolCallId") && fields("toolCallId").is_empty();
+    let is_ignored = |key: &str, value: &str| {
+        if CLIENT_KEYS.contains(&key) || (from_n8n && N8N_KEYS.contains(&key)) {
+            return !forms.iter().any(|&form| knows(rules, form, key));
+        }
+        // The schema lists the fields of all variants side by side, so a model may fill the others' with null.
+        let is_blank = |&field: &NodeId| {
+            !rules.accepts(field, &Scalar::Null, &mut Announced::default())
+                && (value == "null" || is_spelt_null(rules, field, outer.enter(value)))
+        };
+        matches!(rules.node(node), Node::Union(_)) && {
+            let fields = fields(key);
+            !fields.is_empty() && fields.iter().all(is_blank)
+        }
+    };
+    let mut kept = String::from("{");
+    for (key, value) in members.iter().filter(|(key, value)| !is_ignored(key, value)) {
+        push_key(&mut kept, key);
+        kept.push_str(value);
+    }
+    Ok((kept + "}").into())
+}
+
+/// Appends `"key":` to an object that is being written.
+pub(super) fn push_key(json: &mut String, key: &str) {
+    if !json.ends_with('{') {
+        json.push(',');
+    }
+    json.push_str(&serde_json::to_string(key).expect("a string serializes"));
+    json.push(':');
+}
