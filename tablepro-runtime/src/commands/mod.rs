@@ -1,0 +1,121 @@
+//! The command line that every server has, and the ways for an application to extend it.
+//!
+//! Each command is a module with a `command()` that describes it and a `run` that carries it out.
+
+mod call;
+mod list;
+mod logging;
+mod serve;
+
+use std::error::Error;
+use std::pin::Pin;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+
+use crate::lifetime::with_runtime;
+use crate::{Server, Service};
+
+/// Why a command failed. It is printed with its causes, and the exit code is 1.
+pub type CommandError = Box<dyn Error + Send + Sync>;
+
+type Finished<T = ExitCode> = Result<T, CommandError>;
+type Hook<T> = Box<dyn FnOnce(Server, ArgMatches) -> Pin<Box<dyn Future<Output = Finished<T>>>> + Send>;
+
+/// What an application has added to the command line.
+#[derive(Default)]
+pub(crate) struct CommandLine {
+    edits: Vec<Box<dyn FnOnce(Command) -> Command + Send>>,
+    setups: Vec<Hook<Server>>,
+    subcommands: Vec<(Command, Hook<ExitCode>)>,
+}
+
+/// The command line.
+impl Server {
+    /// Edits the clap command: to add flags, which then go with every subcommand, or to change its help.
+    pub fn command_line(mut self, edit: impl FnOnce(Command) -> Command + Send + 'static) -> Self {
+        self.command_line.edits.push(Box::new(edit));
+        self
+    }
+
+    /// Finishes the server from the parsed flags, inside tokio. It runs for `serve` and `call`, and not for the
+    /// commands that only describe the catalog.
+    pub fn setup(mut self, setup: impl AsyncFnOnce(Self, &ArgMatches) -> Result<Self, CommandError> + Send + 'static) -> Self {
+        self.command_line.setups.push(Box::new(|server, matches| Box::pin(async move { setup(server, &matches).await })));
+        self
+    }
+
+    /// Adds a subcommand, or replaces the one of that name. `run` is given its matches, which hold the flags from
+    /// [`Server::command_line`] too, and may call [`Server::start`] if it needs the server.
+    pub fn subcommand(
+        mut self,
+        command: Command,
+        run: impl AsyncFnOnce(Self, &ArgMatches) -> Result<ExitCode, CommandError> + Send + 'static,
+    ) -> Self {
+        self.command_line.subcommands.push((command, Box::new(|server, matches| Box::pin(async move { run(server, &matches).await }))));
+        self
+    }
+
+    /// Applies what [`Server::setup`] was given, and builds the server.
+    ///
+    /// # Errors
+    /// Those of the setup, and of [`Server::build`].
+    pub async fn start(mut self, matches: &ArgMatches) -> Result<Service, CommandError> {
+        for setup in std::mem::take(&mut self.command_line.setups) {
+            self = setup(self, matches.clone()).await?;
+        }
+        Ok(self.build()?)
+    }
+
+    /// Runs the command that the process was started with; `serve` if there is none. It starts tokio itself, so call it
+    /// from a plain `fn main`.
+    #[must_use]
+    pub fn run(mut self) -> ExitCode {
+        let mut command = self.command();
+        let matches = command.get_matches_mut();
+        self.execute(&matches).unwrap_or_else(|error| {
+            let causes = std::iter::successors(error.source(), |cause| Error::source(*cause));
+            eprintln!("error: {error}");
+            causes.for_each(|cause| eprintln!("  because: {cause}"));
+            ExitCode::FAILURE
+        })
+    }
+
+    fn command(&mut self) -> Command {
+        let info = &self.settings.info;
+        let name = self.registry.as_ref().map_or("server", |registry| registry.package());
+        let about = info.description.as_deref().unwrap_or("An MCP server. With no command, it serves on stdin and stdout.");
+        let own: Vec<_> = self.command_line.subcommands.iter().map(|(command, _)| command.clone()).collect();
+        let standard = [
+            serve::command(),
+            list::command(),
+            call::command(),
+        ];
+        let standard = standard.into_iter().filter(|command| own.iter().all(|own| own.get_name() != command.get_name()));
+        let command = Command::new(name).version(info.version.clone()).about(about.to_owned()).subcommands(standard).subcommands(own);
+        let edited = self.command_line.edits.drain(..).fold(command, |command, edit| edit(command));
+        // clap lets a flag be required or global, but not both.
+        edited.mut_args(|flag| if flag.is_required_set() || flag.is_positional() { flag } else { flag.global(true) })
+    }
+
+    fn execute(mut self, root: &ArgMatches) -> Finished {
+        let (name, matches) = root.subcommand().unwrap_or(("serve", root));
+        logging::to_stderr(name == "call");
+        let registry = self.usable_registry()?;
+        if let Some(own) = self.command_line.subcommands.iter().position(|(command, _)| command.get_name() == name) {
+            let (_, run) = self.command_line.subcommands.swap_remove(own);
+            return with_runtime(|runtime| runtime.block_on(run(self, matches.clone())))?;
+        }
+        match name {
+            "serve" => serve::run(self, root),
+            "list" => list::run(self, matches),
+            "call" => call::run(self, root, matches),
+            _ => Err(format!("`{name}` has nothing to run: add it with `Server::subcommand`").into()),
+        }
+    }
+}
+
+/// Prints a command's output. A reader such as `head` that has seen enough is no failure.
+fn print(mut stdout: impl std::io::Write, text: &str) -> std::io::Result<()> {
+    writeln!(stdout, "{text}").or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,35 @@
+//! `serve`: MCP on stdin and stdout.
+
+use std::io::{IsTerminal, stdin};
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+
+use super::Finished;
+use crate::Server;
+use crate::lifetime::with_runtime;
+use crate::stdio::Stdio;
+
+pub(super) fn command() -> Command {
+    Command::new("serve").about("Serve MCP on stdin and stdout (the default)")
+}
+
+pub(super) fn run(server: Server, root: &ArgMatches) -> Finished {
+    let at_terminal = stdin().is_terminal();
+    // Before the setup, which may print.
+    let stdio = Stdio::take()?;
+    with_runtime(|runtime| {
+        let service = runtime.block_on(server.start(root))?;
+        if at_terminal {
+            eprintln!(
+                "{} is waiting for an MCP client on stdin. To try it by hand, press Ctrl-C and run its `list` or `call` \
+                 command; `install` registers it with a client.",
+                service.settings().info.name
+            );
+        }
+        let served = stdio.serve(&service, runtime.handle());
+        service.flush_activity();
+        served?;
+        Ok(ExitCode::SUCCESS)
+    })?
+}

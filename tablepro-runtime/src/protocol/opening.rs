@@ -1,0 +1,82 @@
+//! How a server introduces itself: `initialize`, `server/discover`, and the capabilities that it declares.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tablepro_contract::Kind;
+
+use super::error::RpcError;
+use super::response::{Freshness, complete};
+use super::{Revision, Session, Verdict, completion};
+use crate::definition::Source;
+use crate::registry::Registry;
+use crate::server::Settings;
+use crate::{Capability, Client, Service};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Hello<'a> {
+    #[serde(default)]
+    protocol_version: Value,
+    #[serde(borrow)]
+    client_info: Option<&'a RawValue>,
+    #[serde(borrow)]
+    capabilities: Option<&'a RawValue>,
+}
+
+pub(super) fn initialize(session: &Session, hello: Hello<'_>) -> Result<Value, RpcError> {
+    let asked = hello.protocol_version.as_str().and_then(Revision::parse);
+    let revision = asked.filter(|revision| !revision.is_stateless()).unwrap_or_default();
+    if !session.open(revision, Client::read(hello.client_info.map(RawValue::get), hello.capabilities.map(RawValue::get))) {
+        return Err(RpcError::invalid_request("Session already initialized").with_verdict(Verdict::Served));
+    }
+    let settings = session.service().settings();
+    let mut info = settings.info.clone();
+    if revision < Revision::November2025 {
+        (info.description, info.website_url, info.icons) = (None, None, Vec::new());
+    }
+    if revision < Revision::June2025 {
+        info.title = None;
+    }
+    Ok(introduce(json!({ "protocolVersion": revision.as_str(), "serverInfo": info }), settings))
+}
+
+pub(super) fn discover(service: &Service) -> Value {
+    let result = introduce(json!({ "supportedVersions": Revision::ALL.map(Revision::as_str) }), service.settings());
+    complete(result, service, Revision::July2026, Freshness::Fixed)
+}
+
+fn introduce(mut result: Value, settings: &Settings) -> Value {
+    let changes = settings.has(Capability::ListChanges);
+    let declared = [
+        (Capability::Tools, "tools", json!({ "listChanged": changes })),
+        (Capability::Resources, "resources", json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) })),
+        (Capability::Prompts, "prompts", json!({ "listChanged": changes })),
+        (Capability::Logging, "logging", json!({})),
+        (Capability::Completions, "completions", json!({})),
+    ];
+    result["capabilities"] =
+        declared.into_iter().filter(|(capability, ..)| settings.has(*capability)).map(|(_, key, value)| (key, value)).collect();
+    if let Some(instructions) = &settings.instructions {
+        result["instructions"] = instructions.as_str().into();
+    }
+    result
+}
+
+/// The capabilities that a catalog calls for.
+pub(crate) fn implied_capabilities(registry: &'static Registry) -> impl Iterator<Item = Capability> {
+    // A client that remembers a removed name must still be able to ask, and be told what replaces it.
+    let has = |kind| !registry.entries(kind).is_empty() || registry.removed(kind).next().is_some();
+    let entries = |kinds: &'static [Kind]| kinds.iter().flat_map(|kind| registry.entries(*kind));
+    let can_log = entries(&[Kind::Tool, Kind::Resource, Kind::Prompt])
+        .flat_map(|entry| entry.definition.parameters)
+        .any(|parameter| matches!(parameter.source, Source::Context));
+    let implied = [
+        (Capability::Tools, has(Kind::Tool)),
+        (Capability::Resources, has(Kind::Resource)),
+        (Capability::Prompts, has(Kind::Prompt)),
+        (Capability::Logging, can_log),
+        (Capability::Completions, entries(&[Kind::Resource, Kind::Prompt]).any(completion::has_choices)),
+    ];
+    implied.into_iter().filter_map(|(capability, holds)| holds.then_some(capability))
+}

@@ -1,0 +1,225 @@
+//! The threads that read requests and run them.
+//!
+//! One thread at a time attends the input. It reads a request, leaves the input, runs the request itself and comes
+//! back, so a light call crosses no thread. Only a future that has to wait becomes a tokio task.
+//!
+//! Another thread is called to the input when a function is known to be slow, when a heavy one leaves a core idle and
+//! more requests have arrived, or when the watchdog finds the input left alone. Whoever comes back to find the input
+//! attended retires.
+
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::task::{Poll, Waker};
+use std::time::{Duration, Instant};
+
+use tablepro_contract::Kind;
+use tokio::runtime::Handle;
+use tokio::sync::Notify;
+
+use super::input::{Input, Line};
+use super::output::Output;
+use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
+use crate::state::lock;
+use crate::Service;
+
+/// A function that last took this long is worth waking another core for.
+const HEAVY_MICROS: u32 = 40;
+/// A function that last took this long would hold up whatever comes next.
+const SLOW_MICROS: u32 = 2000;
+/// A message this long is worth another core just to parse.
+const LARGE_BYTES: usize = 16 << 10;
+/// The input is handed on after being left alone for one or two of these.
+const TICK: Duration = Duration::from_millis(2);
+/// How long input waits for a place among the calls in flight, before calls are refused.
+const PATIENCE: Duration = Duration::from_millis(100);
+/// The most that a thread's buffers keep between messages.
+const KEPT_BYTES: usize = 2 << 20;
+
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+pub(super) struct Crew {
+    pub(super) peer: Peer,
+    pub(super) output: Arc<Output>,
+    runtime: Handle,
+    input: Mutex<Input>,
+    attended: AtomicBool,
+    /// How many times the input has been left.
+    departures: AtomicU64,
+    threads: AtomicUsize,
+    /// Messages that were read and whose response is not yet queued.
+    unanswered: AtomicUsize,
+    refusing: AtomicBool,
+    /// How many microseconds the first poll of each function last took, by [`Entry::index`](crate::registry::Entry).
+    costs: Vec<AtomicU32>,
+    watchdog_sleeps: AtomicBool,
+    alarm: Notify,
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+struct Desk {
+    line: Vec<u8>,
+    response: Vec<u8>,
+}
+
+impl Crew {
+    pub(super) fn new(service: &Service, runtime: Handle, input: Input, output: Output) -> Arc<Self> {
+        let (session, output) = (Session::lasting(service), Arc::new(output));
+        session.attach(output.clone());
+        let entries = Kind::ALL.into_iter().flat_map(|kind| service.registry().entries(kind));
+        Arc::new(Self {
+            peer: Peer { session, outlet: output.clone(), caller: None },
+            output,
+            runtime,
+            input: Mutex::new(input),
+            attended: AtomicBool::new(false),
+            departures: AtomicU64::new(0),
+            threads: AtomicUsize::new(0),
+            unanswered: AtomicUsize::new(0),
+            refusing: AtomicBool::new(false),
+            costs: entries.map(|_| AtomicU32::new(0)).collect(),
+            watchdog_sleeps: AtomicBool::new(false),
+            alarm: Notify::new(),
+        })
+    }
+
+    /// Calls another thread to the input.
+    pub(super) fn recruit(self: &Arc<Self>) {
+        self.threads.fetch_add(1, Ordering::Relaxed);
+        let crew = Arc::clone(self);
+        self.runtime.spawn_blocking(move || {
+            let mut desk = Desk::default();
+            while !crew.attended.swap(true, Ordering::SeqCst) && crew.serve_next(&mut desk) {
+                if desk.line.capacity().max(desk.response.capacity()) > KEPT_BYTES {
+                    desk = Desk::default();
+                }
+            }
+            crew.output.flush();
+            crew.threads.fetch_sub(1, Ordering::Relaxed);
+        });
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.unanswered.load(Ordering::SeqCst) == 0
+    }
+
+    /// Serves one message. At the end of input it gives false, and the input stays attended for good.
+    fn serve_next(self: &Arc<Self>, desk: &mut Desk) -> bool {
+        self.wait_for_room();
+        let mut input = lock(&self.input);
+        let line = if self.output.is_broken() { None } else { input.read(&mut desk.line, || self.output.flush()) };
+        let more = input.has_more();
+        drop(input);
+        let Some(line) = line else {
+            self.peer.session.close();
+            self.peer.session.service().stop();
+            return false;
+        };
+        self.unanswered.fetch_add(1, Ordering::SeqCst);
+
+        // Messages are taken in before the input is left, so that a cancellation cannot overtake its call. A large one
+        // gives that up for speed, unless it may be the handshake that all later ones depend on.
+        let large = desk.line.len() >= LARGE_BYTES
+            && (self.peer.session.revision().is_some() || memchr::memmem::find(&desk.line, b"\"initialize\"").is_none());
+        if large {
+            self.leave(more && self.has_idle_core());
+        }
+        let step = match line {
+            Line::Whole if desk.line.trim_ascii().is_empty() => Step::Nothing,
+            Line::Whole => protocol::receive(&self.peer, &desk.line, Arrival { headers: None, may_block: true }),
+            Line::Cut(at) => Step::Ready(protocol::oversized(&self.peer.session, &desk.line[..at], &desk.line[at..])),
+        };
+        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step { Some(&self.costs[entry.index]) } else { None };
+        let expected = cost.map_or(0, |cost| cost.load(Ordering::Relaxed));
+        if !large {
+            self.leave(expected >= SLOW_MICROS || (expected >= HEAVY_MICROS && more && self.has_idle_core()));
+        }
+
+        let response = match step {
+            Step::Nothing => None,
+            Step::Ready(response) => Some(response),
+            Step::Later(pending) => self.start(pending, cost),
+        };
+        if let Some(response) = response {
+            self.output.queue(response, &mut desk.response);
+        }
+        // The client can work on this response while we work on the next.
+        if (large || expected >= HEAVY_MICROS) && *CORES > 1 {
+            self.output.flush();
+        }
+        self.unanswered.fetch_sub(1, Ordering::SeqCst);
+        true
+    }
+
+    /// Polls `pending` once here. If that does not finish it, a task does, and sends the response.
+    fn start(self: &Arc<Self>, mut pending: Pending, cost: Option<&AtomicU32>) -> Option<protocol::Response> {
+        let started = Instant::now();
+        let polled = Pin::new(&mut pending).poll(&mut std::task::Context::from_waker(Waker::noop()));
+        if let Some(cost) = cost {
+            cost.store(started.elapsed().as_micros().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);
+        }
+        if let Poll::Ready(response) = polled {
+            return response;
+        }
+        self.unanswered.fetch_add(1, Ordering::SeqCst);
+        let crew = Arc::clone(self);
+        self.runtime.spawn(async move {
+            if let Some(response) = pending.await {
+                crew.output.queue(response, &mut Vec::new());
+                crew.output.flush();
+            }
+            crew.unanswered.fetch_sub(1, Ordering::SeqCst);
+        });
+        None
+    }
+
+    fn has_idle_core(&self) -> bool {
+        self.threads.load(Ordering::Relaxed) < *CORES
+    }
+
+    fn leave(self: &Arc<Self>, relieved: bool) {
+        if relieved {
+            // If the client has stopped reading this blocks, and no more threads pile up behind it.
+            self.output.flush();
+        }
+        self.departures.fetch_add(1, Ordering::Relaxed);
+        self.attended.store(false, Ordering::SeqCst);
+        if relieved {
+            self.recruit();
+        }
+        if self.watchdog_sleeps.load(Ordering::SeqCst) && self.watchdog_sleeps.swap(false, Ordering::SeqCst) {
+            self.alarm.notify_one();
+        }
+    }
+
+    /// A burst of short calls is slowed, not refused. Waiting longer would leave cancellations and pings unread.
+    fn wait_for_room(&self) {
+        let service = self.peer.session.service();
+        if service.is_full() && !self.refusing.load(Ordering::Relaxed) {
+            self.output.flush();
+            let deadline = Instant::now() + PATIENCE;
+            while service.is_full() && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+        self.refusing.store(service.is_full(), Ordering::Relaxed);
+    }
+
+    /// Calls a thread to the input whenever a function overstays. It sleeps while no requests come, and never ends.
+    pub(super) async fn watch(self: Arc<Self>) {
+        loop {
+            let before = self.departures.load(Ordering::Relaxed);
+            tokio::time::sleep(TICK).await;
+            if self.departures.load(Ordering::Relaxed) != before {
+                continue;
+            }
+            self.watchdog_sleeps.store(true, Ordering::SeqCst);
+            if self.attended.load(Ordering::SeqCst) {
+                self.alarm.notified().await;
+            } else if !self.output.is_busy() {
+                self.recruit();
+            }
+        }
+    }
+}
