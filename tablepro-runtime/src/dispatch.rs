@@ -12,7 +12,7 @@ use std::task::Poll;
 use tablepro_contract::{Kind, NOTICE_KEY, PartId};
 use tracing::Instrument;
 
-use crate::arguments::Arguments;
+use crate::arguments::{ArgumentOptions, Arguments};
 use crate::middleware::{Call, Next, panicked, perform};
 use crate::notice::Tombstone;
 use crate::registry::Entry;
@@ -73,7 +73,7 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
         return (Bound::Denied(entry), None);
     }
     let settings = context.service().settings();
-    let mut arguments = Arguments::new(entry, json, settings.arguments);
+    let mut arguments = Arguments::new(entry, json, ArgumentOptions::default());
     let job = match catch_unwind(AssertUnwindSafe(|| (entry.definition.bind)(&mut arguments, context))) {
         Ok(bound) => bound.map_err(|refusal| CallError::new(CallError::INVALID_ARGUMENTS, refusal.to_string())),
         Err(_) => Err(panicked()),

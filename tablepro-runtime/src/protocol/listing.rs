@@ -124,12 +124,11 @@ fn prompt(service: &Service, entry: &Entry) -> Value {
 }
 
 fn described(entry: &Entry, name: &str) -> Value {
-    let mut listed = json!({ "name": name, "description": entry.definition.description });
+    let mut listed = json!({ "name": name, "description": schema::description(entry) });
     if let Some(title) = entry.definition.title {
         listed["title"] = title.into();
     }
     if let Some(notice) = entry.notice() {
-        listed["description"] = format!("{} {}", notice.text, entry.definition.description).trim_end().into();
         listed["_meta"][NOTICES_KEY] = json!([notice]);
     }
     listed

@@ -113,6 +113,12 @@ impl Server {
         self
     }
 
+    /// Leaves `additionalProperties: false` out of input schemas, for clients that refuse it. Unknown keys are still refused.
+    pub fn open_input_schemas(mut self) -> Self {
+        self.settings.schemas.closed_objects = false;
+        self
+    }
+
     /// Refuses a session's requests until `notifications/initialized`, and not only until `initialize`.
     pub fn strict_handshake(mut self) -> Self {
         self.settings.strict_handshake = true;

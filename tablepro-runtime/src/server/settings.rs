@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::activity::Log;
-use crate::arguments::ArgumentOptions;
 use crate::middleware::Middleware;
 use crate::reply::BoxFuture;
+use crate::schema::SchemaOptions;
 use crate::state::States;
 use crate::{CallError, Completion, Context, Resource, Service};
 
@@ -83,7 +83,7 @@ pub(crate) struct Settings {
     pub(crate) limits: Limits,
     pub(crate) page_size: Option<usize>,
     pub(crate) strict_handshake: bool,
-    pub(crate) arguments: ArgumentOptions,
+    pub(crate) schemas: SchemaOptions,
     pub(crate) states: States,
     pub(crate) log: Log,
     pub(crate) middleware: Vec<Middleware>,
