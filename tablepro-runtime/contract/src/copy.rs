@@ -22,14 +22,6 @@ impl GraphBuf {
         copy.finish();
         ItemBuf { head, graph }
     }
-
-    /// Brings in a node of another table, with all that it reaches.
-    pub(crate) fn import(&mut self, from: Graph<'_>, node: NodeId) -> NodeId {
-        let mut copy = Copier::new(from, self);
-        let node = copy.node(node);
-        copy.finish();
-        node
-    }
 }
 
 struct Copier<'a> {

@@ -2,12 +2,14 @@
 //!
 //! The rules are `const fn`s, so rustc, `contract check` and `tablepro-contract diff` all run the same ones.
 
+mod check;
 mod codec;
 mod copy;
 mod fingerprint;
 mod graph;
 mod item;
 mod life;
+pub mod lifecycle;
 mod literal;
 mod lock;
 mod message;
@@ -27,3 +29,4 @@ pub use message::{Message, same_text};
 pub use normalize::Normalized;
 pub use shape::{Declaration, Details, Limits, Link, Member, Shape, Skipped};
 pub use version::{Bump, Version};
+pub use check::check;

@@ -13,7 +13,7 @@ use crate::{
 use scope::{Bound, Scope};
 
 /// The field that holds a tool's result when that is not always an object.
-const RESULT_KEY: &str = "result";
+pub(crate) const RESULT_KEY: &str = "result";
 
 /// What a node waits for.
 #[derive(Clone, Copy, Debug)]
@@ -93,9 +93,12 @@ pub(crate) const fn normalize<'a>(declaration: &Declaration, room: Room<'a>) -> 
     if builder.overflowed {
         return None;
     }
-    let Declaration { kind, name, hints, life, .. } = *declaration;
+    let Declaration { kind, name, hints, mut life, .. } = *declaration;
+    if let (Some(_), Some(last)) = (declaration.successor, declaration.last_successor()) {
+        life.replacement = Some(last.name);
+    }
     let head = Head { kind, name, hints, life, input, output, errors, examples };
-    let graph = Graph { nodes: builder.room.nodes, parts: builder.room.parts };
+    let graph = Graph { nodes: builder.room.nodes.split_at(builder.nodes).0, parts: builder.room.parts.split_at(builder.parts).0 };
     Some(Normalized { item: Item { head, graph }, wraps_result })
 }
 

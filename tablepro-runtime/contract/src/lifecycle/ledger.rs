@@ -1,0 +1,120 @@
+//! Carries dates from the lock onto the items of this build, and remembers what has gone.
+
+use std::collections::BTreeMap;
+
+use super::{Ruling, Standing, life_of, needs_deprecation};
+use crate::rules::{Changes, Comparison, Verdict};
+use crate::{Announcement, Item, ItemBuf, Life, PartId, Tombstone};
+
+/// Gives `new` the dates that the lock holds for it. What is not released yet has none, bar a `since` that names a
+/// coming version.
+pub fn date(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing) {
+    carry(new, old, &[], |life, _| {
+        life.since = life.since.filter(|since| standing.released.is_none_or(|released| *since > released));
+    });
+}
+
+/// Dates `new` for a release of the current version. `spent` are the rulings on its breaks.
+pub(crate) fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
+    let now = standing.current;
+    carry(new, old, spent, |life, is_item| {
+        // The first release of an existing server takes `since` on trust.
+        let stated = life.since.filter(|_| standing.released.is_none()).map(|since| since.min(now));
+        life.since = stated.or((is_item || old.is_some()).then_some(now));
+    });
+    for life in std::iter::once(&mut new.head.life).chain(new.graph.parts.iter_mut().map(|part| &mut part.life)) {
+        for announcement in [&mut life.deprecated, &mut life.will_break].into_iter().flatten() {
+            announcement.released.get_or_insert(now);
+        }
+    }
+}
+
+fn carry(new: &mut ItemBuf, old: Option<Item<'_>>, spent: &[Ruling], arrive: impl Fn(&mut Life, bool)) {
+    let mut ancestors: BTreeMap<PartId, Vec<(Life, bool)>> = BTreeMap::new();
+    if let Some(old) = old {
+        for pair in Changes::new(old, new.item()).comparison().pairs() {
+            let was_spent = spent.contains(&Ruling::Declared(Some(pair.old)));
+            ancestors.entry(pair.new).or_default().push((old.graph.parts[pair.old].life, was_spent));
+        }
+    }
+    match old {
+        Some(old) => inherit(&mut new.head.life, &[(old.head.life, spent.contains(&Ruling::Declared(None)))]),
+        None => arrive(&mut new.head.life, true),
+    }
+    for (id, part) in new.graph.parts.iter_mut().enumerate() {
+        match ancestors.get(&id) {
+            Some(ancestors) => inherit(&mut part.life, ancestors),
+            None => arrive(&mut part.life, false),
+        }
+    }
+}
+
+/// Where several released parts became one, an announcement is only as old as the youngest of theirs.
+fn inherit(life: &mut Life, ancestors: &[(Life, bool)]) {
+    let youngest = |announced: &dyn Fn(&Life) -> Option<Announcement>| {
+        let dates = ancestors.iter().map(|(old, _)| announced(old)?.released);
+        dates.collect::<Option<Vec<_>>>()?.into_iter().max()
+    };
+    life.since = ancestors.iter().map(|(old, _)| old.since).min().flatten();
+    if let Some(announcement) = &mut life.deprecated {
+        announcement.released = youngest(&|old| old.deprecated);
+    }
+    if let Some(Announcement { note, .. }) = life.will_break {
+        // Other words may announce another break, so they start the wait again.
+        let same = |old: &Life| old.will_break.filter(|announcement| announcement.note == note);
+        if ancestors.iter().any(|(old, spent)| old.spent_break == Some(note) || (*spent && same(old).is_some())) {
+            (life.will_break, life.spent_break) = (None, Some(note));
+        } else {
+            life.will_break = Some(Announcement { note, released: youngest(&same) });
+        }
+    }
+}
+
+/// The first path to each part of an item.
+pub fn paths(item: Item<'_>) -> BTreeMap<PartId, String> {
+    let changes = Changes::new(item, item);
+    let (comparison, mut paths) = (changes.comparison(), BTreeMap::new());
+    for pair in comparison.pairs() {
+        paths.entry(pair.new).or_insert_with(|| comparison.path(pair.place));
+    }
+    paths
+}
+
+/// What a comparison's breaks take away.
+pub fn tombstones(comparison: &Comparison<'_>, standing: &Standing) -> Vec<Tombstone> {
+    let head = comparison.old.head;
+    let removals = comparison.findings.iter().filter(|finding| needs_deprecation(finding) && finding.verdict != Verdict::Compatible);
+    removals
+        .map(|finding| (finding, life_of(comparison, finding.old_part)))
+        .filter(|(_, life)| !standing.is_dormant(life))
+        .map(|(finding, life)| Tombstone {
+            kind: head.kind,
+            item: head.name.to_owned(),
+            path: comparison.path(finding.place),
+            name: finding.old_part.map_or(head.name, |part| comparison.old.graph.parts[part].name).to_owned(),
+            since: life.since.or(head.life.since),
+            deprecated: life.deprecated.and_then(|announcement| announcement.released),
+            removed: standing.current,
+            replacement: life.replacement.map(str::to_owned),
+            note: match standing.rule_on(comparison, finding) {
+                Ruling::Waived(waiver) => standing.waivers[waiver].reason,
+                _ => life.deprecated.map_or("", |announcement| announcement.note),
+            }
+            .to_owned(),
+        })
+        .filter(|tombstone| !tombstone.name.is_empty())
+        .collect()
+}
+
+/// A part in a sentence, such as "parameter `limit`", from its path and its name.
+pub fn part_phrase(path: &str, name: &str) -> String {
+    let (root, rest) = path.split_at(path.find(['.', '(', '[']).unwrap_or(path.len()));
+    let rest = rest.trim_start_matches('.');
+    match (root, rest.strip_suffix(&format!("({name})"))) {
+        ("errors", _) => format!("error code `{name}`"),
+        (_, Some("")) => format!("{root} value `{name}`"),
+        (_, Some(owner)) => format!("value `{name}` of `{owner}`"),
+        ("input", None) if rest == name => format!("parameter `{name}`"),
+        _ => format!("{root} field `{rest}`"),
+    }
+}
