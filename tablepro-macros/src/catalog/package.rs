@@ -31,8 +31,8 @@ pub fn version(stated: Option<&LitStr>, errors: &mut Errors) -> (String, Version
 pub fn lock(stated: Option<&LitStr>, errors: &mut Errors) -> Option<LockFile> {
     let name = stated.map_or("tablepro.lock".to_owned(), LitStr::value);
     // A file that cargo compiles as part of another package, as trybuild does, can only know where it is itself.
-    let beside_source =
-        stated.and_then(|_| std::path::absolute(proc_macro::Span::call_site().local_file()?.with_file_name(&name)).ok());
+    let beside_source = stated
+        .and_then(|_| std::path::absolute(proc_macro::Span::call_site().local_file()?.with_file_name(&name)).ok());
     let in_package = directory().join(&name);
     let path = beside_source.filter(|path| !in_package.exists() && path.exists()).unwrap_or(in_package);
     let problem = match fs::read(&path).map(Lock::parse) {

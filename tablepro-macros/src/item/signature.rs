@@ -66,8 +66,7 @@ impl Signature {
                 continue;
             };
             let parameter = Parameter::take(input, errors);
-            let earlier =
-                parameters.iter().filter(|earlier| earlier.gates.is_empty()).flat_map(Parameter::spellings);
+            let earlier = parameters.iter().filter(|earlier| earlier.gates.is_empty()).flat_map(Parameter::spellings);
             for name in earlier.filter(|name| parameter.spellings().any(|own| own == *name)) {
                 errors.add(&parameter.pattern, format!("two parameters are named `{name}` on the wire"), "rename one");
             }

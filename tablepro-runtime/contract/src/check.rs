@@ -53,7 +53,8 @@ const fn judge<const SIZE: usize>(
     released: &'static [u8],
     message: &mut Message<'_>,
 ) -> bool {
-    let ([mut old_nodes, mut nodes], [mut old_parts, mut parts]) = ([[Node::Never; SIZE]; 2], [[Part::new("", 0); SIZE]; 2]);
+    let ([mut old_nodes, mut nodes], [mut old_parts, mut parts]) =
+        ([[Node::Never; SIZE]; 2], [[Part::new("", 0); SIZE]; 2]);
     let Some(old) = decode(released, &mut old_nodes, &mut old_parts) else { return false };
     let Some(declaration) = declaration else {
         write_breaks(standing, &rules::removed(old), None, message);
@@ -68,12 +69,20 @@ const fn judge<const SIZE: usize>(
     if let Some(note) = standing.spent_note(&old, &new.item) {
         message.text(if message.is_empty() { "" } else { "\n" }).text("a spent `will_break` is still on ");
         write_item(standing, &comparison, Some(declaration), message);
-        message.text("\n  that release made the break, so \"").text(note).text("\" admits nothing more\n  help: remove it");
+        message
+            .text("\n  that release made the break, so \"")
+            .text(note)
+            .text("\" admits nothing more\n  help: remove it");
     }
     true
 }
 
-const fn write_breaks(standing: &Standing, comparison: &Comparison<'_>, declaration: Option<&Declaration>, message: &mut Message<'_>) {
+const fn write_breaks(
+    standing: &Standing,
+    comparison: &Comparison<'_>,
+    declaration: Option<&Declaration>,
+    message: &mut Message<'_>,
+) {
     let (mut findings, mut first) = (comparison.findings, None);
     while let [finding, rest @ ..] = findings {
         if matches!(standing.rule_on(comparison, finding), Ruling::Refused) {
@@ -88,12 +97,21 @@ const fn write_breaks(standing: &Standing, comparison: &Comparison<'_>, declarat
         findings = rest;
     }
     if let Some(finding) = first {
-        write_waiver_path(comparison, finding, message.text("\n  note: in an emergency, at a boundary: catalog!(waive(\""));
+        write_waiver_path(
+            comparison,
+            finding,
+            message.text("\n  note: in an emergency, at a boundary: catalog!(waive(\""),
+        );
         message.text("\" = \"why\"))\n  note: to see every change: TABLEPRO_REPORT=1 cargo run -- contract check");
     }
 }
 
-const fn write_item(standing: &Standing, comparison: &Comparison<'_>, declaration: Option<&Declaration>, message: &mut Message<'_>) {
+const fn write_item(
+    standing: &Standing,
+    comparison: &Comparison<'_>,
+    declaration: Option<&Declaration>,
+    message: &mut Message<'_>,
+) {
     message.text(comparison.old.head.kind.noun()).text(" ").code(comparison.old.head.name);
     if let Some(released) = standing.released {
         message.text(", released in ").version(released);

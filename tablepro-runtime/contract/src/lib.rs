@@ -14,9 +14,11 @@ mod literal;
 mod lock;
 mod message;
 mod normalize;
+pub mod rules;
 mod shape;
 mod version;
 
+pub use check::check;
 pub use fingerprint::{fingerprint, hash};
 pub use graph::{
     Constraint, Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number,
@@ -29,4 +31,3 @@ pub use message::{Message, same_text};
 pub use normalize::Normalized;
 pub use shape::{Declaration, Details, Limits, Link, Member, Shape, Skipped};
 pub use version::{Bump, Version};
-pub use check::check;

@@ -16,7 +16,8 @@ impl Standing {
             }
             (Some((announcement, _)), _) => {
                 let schedule = self.schedule(announcement.released);
-                let warns = if self.current.is_later_minor_than(schedule.warns) { self.current } else { schedule.warns };
+                let warns =
+                    if self.current.is_later_minor_than(schedule.warns) { self.current } else { schedule.warns };
                 message.text(undo).text(" for now; announced in ").minor(schedule.announced);
                 message.text(", it must first warn in a release of ").minor(warns);
                 message.text(" and can ").text(fate).text(" in ").minor(schedule.breaks);

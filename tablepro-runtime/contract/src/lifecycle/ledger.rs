@@ -83,7 +83,10 @@ pub fn paths(item: Item<'_>) -> BTreeMap<PartId, String> {
 /// What a comparison's breaks take away.
 pub fn tombstones(comparison: &Comparison<'_>, standing: &Standing) -> Vec<Tombstone> {
     let head = comparison.old.head;
-    let removals = comparison.findings.iter().filter(|finding| needs_deprecation(finding) && finding.verdict != Verdict::Compatible);
+    let removals = comparison
+        .findings
+        .iter()
+        .filter(|finding| needs_deprecation(finding) && finding.verdict != Verdict::Compatible);
     removals
         .map(|finding| (finding, life_of(comparison, finding.old_part)))
         .filter(|(_, life)| !standing.is_dormant(life))

@@ -6,8 +6,8 @@
 mod advice;
 mod ledger;
 
-pub use ledger::{date, part_phrase, paths, tombstones};
 pub(crate) use ledger::stamp;
+pub use ledger::{date, part_phrase, paths, tombstones};
 
 use crate::rules::{Comparison, Finding, Rule, Verdict};
 use crate::{Announcement, Bump, Direction, Head, Item, Kind, Life, Message, PartId, Version, same_text};

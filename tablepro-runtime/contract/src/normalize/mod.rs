@@ -98,7 +98,10 @@ pub(crate) const fn normalize<'a>(declaration: &Declaration, room: Room<'a>) -> 
         life.replacement = Some(last.name);
     }
     let head = Head { kind, name, hints, life, input, output, errors, examples };
-    let graph = Graph { nodes: builder.room.nodes.split_at(builder.nodes).0, parts: builder.room.parts.split_at(builder.parts).0 };
+    let graph = Graph {
+        nodes: builder.room.nodes.split_at(builder.nodes).0,
+        parts: builder.room.parts.split_at(builder.parts).0,
+    };
     Some(Normalized { item: Item { head, graph }, wraps_result })
 }
 

@@ -70,7 +70,9 @@ impl Finding {
     pub const fn is_removal(&self) -> bool {
         match self.rule {
             Rule::ItemRemoved => true,
-            Rule::FieldRemoved | Rule::VariantRemoved | Rule::AliasRemoved | Rule::ErrorRemoved => self.old_part.is_some(),
+            Rule::FieldRemoved | Rule::VariantRemoved | Rule::AliasRemoved | Rule::ErrorRemoved => {
+                self.old_part.is_some()
+            }
             _ => false,
         }
     }
@@ -87,9 +89,12 @@ pub const fn compare<'a>(
     findings: &'a mut [Finding],
 ) -> Option<Comparison<'a>> {
     match run(old, new, slots, findings, None) {
-        Some(used) => {
-            Some(Comparison { old, new, findings: findings.split_at(used.findings).0, slots: slots.split_at(used.slots).0 })
-        }
+        Some(used) => Some(Comparison {
+            old,
+            new,
+            findings: findings.split_at(used.findings).0,
+            slots: slots.split_at(used.slots).0,
+        }),
         None => None,
     }
 }
@@ -176,7 +181,9 @@ impl<'a> Comparison<'a> {
                 Segment::Root(_) => continue,
                 Segment::Variant(name) if name.is_empty() => continue,
                 // An externally tagged variant is named by its one key.
-                Segment::Variant(name) if len > 0 && matches!(trail[len - 1], Segment::Field(key) if same_text(key, name)) => {
+                Segment::Variant(name)
+                    if len > 0 && matches!(trail[len - 1], Segment::Field(key) if same_text(key, name)) =>
+                {
                     continue;
                 }
                 Segment::Variant(name) => message.text("(").text(name).text(")"),

@@ -1,6 +1,5 @@
 //! The rules for the constraints that only JSON Schema has. One that cannot be decided makes an uncertain gap.
 
-
 use super::view::At;
 use super::walk::{Gap, Walk};
 use super::{Aspect, Fit};

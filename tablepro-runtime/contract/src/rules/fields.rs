@@ -130,7 +130,11 @@ impl<'a> Walk<'a, '_> {
             return;
         }
         let place = self.mark(step);
-        self.report(place, if field.alias_of.is_some() { Rule::AliasRemoved } else { Rule::FieldRemoved }, Verdict::Breaking);
+        self.report(
+            place,
+            if field.alias_of.is_some() { Rule::AliasRemoved } else { Rule::FieldRemoved },
+            Verdict::Breaking,
+        );
     }
 
     const fn judge_new_field(&mut self, index: usize, id: PartId, objects: [&Object; 2]) {
@@ -205,7 +209,8 @@ impl<'a> Walk<'a, '_> {
 
     const fn compare_keys(&mut self, index: usize, keys: [NodeId; 2]) {
         let step = self.child(index, Segment::Key, keys, [None; 2]);
-        let free = [is_every_key(self.node(index, OLD).to(keys[OLD])), is_every_key(self.node(index, NEW).to(keys[NEW]))];
+        let free =
+            [is_every_key(self.node(index, OLD).to(keys[OLD])), is_every_key(self.node(index, NEW).to(keys[NEW]))];
         if !free[OLD] && !free[NEW] {
             self.push(step);
         } else if free[OLD] != free[NEW] {
@@ -223,7 +228,9 @@ const fn is_spelling_of(part: &Part, primary: &str) -> bool {
 /// No default and a default of null are one thing. A computed one is compared once it has been computed.
 const fn same_default(old: DefaultValue, new: DefaultValue) -> bool {
     match (old, new) {
-        (DefaultValue::Computed(_), _) | (_, DefaultValue::Computed(_)) | (DefaultValue::None, DefaultValue::None) => true,
+        (DefaultValue::Computed(_), _) | (_, DefaultValue::Computed(_)) | (DefaultValue::None, DefaultValue::None) => {
+            true
+        }
         (DefaultValue::Known(old), DefaultValue::Known(new)) => old.same_as(new),
         (DefaultValue::Known(value), DefaultValue::None) | (DefaultValue::None, DefaultValue::Known(value)) => {
             matches!(value, Literal::Null)

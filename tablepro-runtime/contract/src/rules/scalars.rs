@@ -14,7 +14,8 @@ impl Walk<'_, '_> {
             return self.report(index, Rule::MadeOpaque, Verdict::Breaking);
         }
         let (lost, gained) = (self.gap(sender, receiver), self.gap(receiver, sender));
-        if let (Some(Gap { aspect: Aspect::Type, certain: true }), Some(Gap { aspect: Aspect::Type, .. })) = (lost, gained)
+        if let (Some(Gap { aspect: Aspect::Type, certain: true }), Some(Gap { aspect: Aspect::Type, .. })) =
+            (lost, gained)
         {
             self.report(index, Rule::TypeChanged, Verdict::Breaking);
         } else if !self.report_gap(index, side, lost) {
@@ -43,7 +44,9 @@ impl Walk<'_, '_> {
             // Two types, although one holds the other's values: a typed client reads them differently.
             (Node::Integer(_), Node::Number(_)) | (Node::Number(_), Node::Integer(_)) => Gap::of(Aspect::Type),
             (Node::Text(text), Node::Text(other)) => match text_gap(text, other) {
-                Some(aspect) if is_shaped(text) || other.pattern.is_some() => Gap::unless(self.ask(narrow, wide), aspect),
+                Some(aspect) if is_shaped(text) || other.pattern.is_some() => {
+                    Gap::unless(self.ask(narrow, wide), aspect)
+                }
                 Some(aspect) => Gap::of(aspect),
                 None => None,
             },

@@ -167,7 +167,8 @@ impl<'a> Walk<'a, '_> {
                     None => {}
                     Some(gap) => {
                         certain &= gap.certain;
-                        let is_peer = choice.at.value().is_none() && (variant.at.value().is_none() || choice.at.is_union());
+                        let is_peer =
+                            choice.at.value().is_none() && (variant.at.value().is_none() || choice.at.is_union());
                         if is_peer && (nearest.is_none() || !matches!(gap.aspect, Aspect::Type)) {
                             nearest = Some(choice);
                         }
@@ -185,7 +186,13 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    const fn place_scalar(&mut self, index: usize, sent: Variant<'a>, namesake: Option<Variant<'a>>, homes: &mut Choices<'a>) {
+    const fn place_scalar(
+        &mut self,
+        index: usize,
+        sent: Variant<'a>,
+        namesake: Option<Variant<'a>>,
+        homes: &mut Choices<'a>,
+    ) {
         match (self.cover(sent, self.node(index, sent.at.side), homes), namesake) {
             // A value that a whole range now holds has no twin, and the range is reported once as new.
             ((None, Some(home)), _) if sent.at.value().is_some() == home.at.value().is_some() => {
@@ -200,7 +207,13 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    const fn place_composite(&mut self, index: usize, sent: Variant<'a>, position: usize, namesake: Option<Variant<'a>>) {
+    const fn place_composite(
+        &mut self,
+        index: usize,
+        sent: Variant<'a>,
+        position: usize,
+        namesake: Option<Variant<'a>>,
+    ) {
         let receiver = self.node(index, 1 - sent.at.side);
         if sent.at.is_union() && namesake.is_none() {
             self.push(self.pair(index, sent, Variant { at: receiver, part: None, name: "" }, None));
@@ -236,7 +249,13 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// Goes on into the best candidate of a failed search, to report why it fails. False if there was none.
-    const fn settle(&mut self, index: usize, sent: Variant<'a>, search: Search<'a>, pin: Option<(PartId, NodeId)>) -> bool {
+    const fn settle(
+        &mut self,
+        index: usize,
+        sent: Variant<'a>,
+        search: Search<'a>,
+        pin: Option<(PartId, NodeId)>,
+    ) -> bool {
         if let Search::Failed { best, unsure } = search {
             let step = self.pair(index, sent, best, pin);
             self.accept(Step { unsure: step.unsure || unsure, ..step });

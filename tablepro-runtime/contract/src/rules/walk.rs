@@ -313,7 +313,8 @@ impl<'a, 'room> Walk<'a, 'room> {
         if step.pin.is_none() && known[0] == key[0] && known[1] == key[1] && known[2] == key[2] {
             return Some(Verdict::Breaking);
         }
-        if self.fuel == 0 || self.depth == if self.facts.is_some() { ORACLE_TRIAL_DEPTH } else { COMPILER_TRIAL_DEPTH } {
+        if self.fuel == 0 || self.depth == if self.facts.is_some() { ORACLE_TRIAL_DEPTH } else { COMPILER_TRIAL_DEPTH }
+        {
             return None;
         }
         let (len, found, worst) = (self.len, self.found, self.worst);

@@ -181,7 +181,9 @@ impl Finding {
             (_, Rule::DefaultChanged) => "calls that leave it out would mean something else",
             (_, Rule::AliasMoved | Rule::VariantShadowed) => "calls that send it would mean something else",
             (_, Rule::MadeOpaque) => "the compiler can no longer tell whether clients are hurt",
-            (_, Rule::FieldRemoved | Rule::AliasRemoved) if is_input => "calls that send it would be refused or ignored",
+            (_, Rule::FieldRemoved | Rule::AliasRemoved) if is_input => {
+                "calls that send it would be refused or ignored"
+            }
             (_, Rule::FieldRemoved) => "clients that read it would get nothing",
             (_, Rule::MadeOptional) => "clients that count on it would sometimes get nothing",
             (_, Rule::VariantRemoved) => "calls that send it would be refused",
