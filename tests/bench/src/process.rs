@@ -1,0 +1,64 @@
+//! A server's process, and what Linux says it costs.
+
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+/// A server's binary, with the flags that tune it.
+pub struct Program {
+    pub path: PathBuf,
+    pub flags: &'static [&'static str],
+}
+
+/// A running server. Dropping it kills it.
+pub struct Process(pub Child);
+
+impl Program {
+    pub fn serve(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.arg("serve").args(self.flags).stderr(std::process::Stdio::null());
+        command
+    }
+}
+
+impl Process {
+    /// User and system time so far, over all its threads.
+    pub fn cpu_time(&self) -> Duration {
+        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+        // SAFETY: both calls only write to the places that they are given.
+        unsafe {
+            assert_eq!(libc::clock_getcpuclockid(self.0.id().cast_signed(), &raw mut clock), 0);
+            assert_eq!(libc::clock_gettime(clock, &raw mut time), 0);
+        }
+        Duration::new(time.tv_sec.cast_unsigned(), time.tv_nsec as u32)
+    }
+
+    /// A figure from `/proc/PID/status`: `VmRSS` for now, `VmHWM` for the peak.
+    pub fn mebibytes(&self, field: &str) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).expect("the server is running");
+        let line = status.lines().find(|line| line.starts_with(field)).expect("the server is running");
+        line.split_whitespace().nth(1).and_then(|kibibytes| kibibytes.parse::<f64>().ok()).expect("a size") / 1024.0
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Runs `work` on the core that this thread is on. Processes that it starts stay there too.
+pub fn on_one_core(work: impl FnOnce() + Send) {
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            // SAFETY: an all-zero `cpu_set_t` is the empty set, and the size passed is its own.
+            unsafe {
+                let mut cores: libc::cpu_set_t = std::mem::zeroed();
+                libc::CPU_SET(libc::sched_getcpu() as usize, &mut cores);
+                assert_eq!(libc::sched_setaffinity(0, size_of_val(&cores), &raw const cores), 0);
+            }
+            work();
+        });
+    });
+}

@@ -1,0 +1,99 @@
+//! The timed tables. Runs of the servers are interleaved, each in a fresh process, and the median counts.
+
+use std::time::{Duration, Instant};
+
+use crate::Options;
+use crate::process::Program;
+use crate::stdio::Client;
+use crate::workload::{Script, Workload};
+
+const WARM_UP: Duration = Duration::from_millis(30);
+const RUN: Duration = Duration::from_millis(250);
+const IN_FLIGHT: [u64; 2] = [1, 32];
+
+struct Run {
+    calls: f64,
+    cpu: Duration,
+    elapsed: Duration,
+}
+
+/// Which way a figure is better.
+#[derive(Clone, Copy)]
+enum Better {
+    Lower,
+    Higher,
+}
+
+pub fn cpu(ours: &Program, peers: &[Program], options: &Options) {
+    let figure = |run: Run| run.cpu.as_secs_f64() * 1e6 / run.calls;
+    workloads("Server CPU per call on one core, µs", Better::Lower, figure, ours, peers, options);
+}
+
+pub fn rate(ours: &Program, peers: &[Program], options: &Options) {
+    let figure = |run: Run| run.calls / run.elapsed.as_secs_f64() / 1e3;
+    workloads("Thousands of calls a second", Better::Higher, figure, ours, peers, options);
+}
+
+pub fn start(ours: &Program, peers: &[Program], options: &Options) {
+    heading("Start-up");
+    row("spawn to first response, ms", Better::Lower, ours, peers, options.runs * 10, |program| {
+        let started = Instant::now();
+        let mut client = Client::spawn(program, options.sockets);
+        client.initialize();
+        started.elapsed().as_secs_f64() * 1e3
+    });
+    row("idle memory, MiB", Better::Lower, ours, peers, options.runs, |program| {
+        let mut client = Client::spawn(program, options.sockets);
+        client.initialize();
+        std::thread::sleep(Duration::from_millis(100));
+        client.process.mebibytes("VmRSS")
+    });
+}
+
+fn workloads(title: &str, better: Better, figure: fn(Run) -> f64, ours: &Program, peers: &[Program], options: &Options) {
+    heading(title);
+    for &workload in &options.workloads {
+        for in_flight in IN_FLIGHT {
+            let label = format!("stdio {workload:?}, {in_flight} in flight").to_lowercase();
+            row(&label, better, ours, peers, options.runs, |program| figure(run(program, workload, in_flight, options)));
+        }
+    }
+}
+
+fn run(program: &Program, workload: Workload, in_flight: u64, options: &Options) -> Run {
+    let (mut client, mut script) = (Client::spawn(program, options.sockets), Script::new(workload, options.stateless));
+    if !options.stateless {
+        client.initialize();
+    }
+    client.drive(&mut script, in_flight, WARM_UP);
+    let (cpu, started) = (client.process.cpu_time(), Instant::now());
+    let calls = client.drive(&mut script, in_flight, RUN) as f64;
+    Run { calls, elapsed: started.elapsed(), cpu: client.process.cpu_time() - cpu }
+}
+
+fn heading(title: &str) {
+    println!("| {title} | tablepro | rmcp | times better |\n| --- | ---: | ---: | ---: |");
+}
+
+/// Prints our median beside the best of the peer's tunings.
+fn row(label: &str, better: Better, ours: &Program, peers: &[Program], runs: usize, measure: impl Fn(&Program) -> f64) {
+    let mut figures = vec![Vec::new(); 1 + peers.len()];
+    for _ in 0..runs {
+        for (program, figures) in [ours].into_iter().chain(peers).zip(&mut figures) {
+            figures.push(measure(program));
+        }
+    }
+    let mut medians = figures.into_iter().map(|mut figures| {
+        figures.sort_by(f64::total_cmp);
+        figures[figures.len() / 2]
+    });
+    let ours = medians.next().unwrap();
+    let peer = match better {
+        Better::Lower => medians.reduce(f64::min).map(|peer| (peer, peer / ours)),
+        Better::Higher => medians.reduce(f64::max).map(|peer| (peer, ours / peer)),
+    };
+    match peer {
+        Some((peer, times)) => println!("| {label} | {ours:.2} | {peer:.2} | {times:.1} |"),
+        None => println!("| {label} | {ours:.2} | | |"),
+    }
+}
