@@ -11,13 +11,13 @@ use super::scalar::{Number, Scalar};
 
 /// Why the text cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Broken {
+pub(crate) enum Broken {
     Syntax,
     TooDeep,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     text: &'a str,
     at: usize,
     depth_left: usize,
@@ -80,7 +80,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a value that is neither an array nor an object.
-    pub fn scalar(&mut self) -> Result<Scalar<'a>, Broken> {
+    pub(super) fn scalar(&mut self) -> Result<Scalar<'a>, Broken> {
         match self.peek() {
             b'"' => self.string().map(Scalar::Text),
             b't' => self.word("true").map(|()| Scalar::Bool(true)),
@@ -101,7 +101,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads the number that [`Self::peek`] has just shown.
     #[inline]
-    pub fn number(&mut self) -> Result<Number<'a>, Broken> {
+    pub(super) fn number(&mut self) -> Result<Number<'a>, Broken> {
         let start = self.at;
         let negative = self.eat(b'-');
         let magnitude = if self.eat(b'0') { Some(0) } else { self.digits()? };

@@ -21,7 +21,7 @@ mod wording;
 use tablepro_contract::{NodeId, PartId};
 
 use self::checker::{Checker, Effort, Halt};
-use self::cursor::{Broken, Cursor};
+pub(crate) use self::cursor::{Broken, Cursor};
 use self::path::Path;
 use self::reader::{Reader, Stop};
 pub use self::refusal::Refusal;
