@@ -116,7 +116,7 @@ impl Bound {
                 let message = format!("{} `{}` needs the scope `{scope}`", declaration.kind.noun(), declaration.name);
                 (declaration.kind, declaration.name, CallError::new(CallError::INSUFFICIENT_SCOPE, message))
             }
-            Self::Removed(kind, tombstone) => (kind, tombstone.name, CallError::new(CallError::REMOVED, &tombstone.message)),
+            Self::Removed(kind, tombstone) => (kind, tombstone.name.as_str(), CallError::new(CallError::REMOVED, &tombstone.message)),
             Self::Unknown(kind, name) => return refused(context, &name, unknown(kind, &name)),
         };
         usage::record(context, kind, name, Some(&error), []);

@@ -11,8 +11,8 @@ use tablepro_contract::Kind;
 pub(crate) use self::settings::Settings;
 pub use self::settings::{Capability, Limits};
 use crate::commands::CommandLine;
-use crate::definition::Source;
-use crate::registry::{Catalog, Registry};
+use crate::definition::{Catalog, Source};
+use crate::registry::Registry;
 use crate::{ActivitySink, Call, CallError, Completion, Context, Next, Outcome, Resource, Service, State, protocol};
 
 /// An MCP server: a catalog, the state that its functions need, and options.
