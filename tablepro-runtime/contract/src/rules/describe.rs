@@ -54,7 +54,7 @@ const fn describe_one(at: At<'_>, message: &mut Message<'_>) {
             if let Some(format) = text.format {
                 message.text(" in the format ").code(format);
             }
-            if let Some(pattern) = text.pattern { message.text(" matching ").code(pattern) } else { message }
+            if let Some(pattern) = text.pattern { message.text(" matching ").code(pattern) } else { &mut *message }
         }
         Node::List(list) => describe_count(length(at, list), "element", message.text("an array"))
             .text(if list.unique { " without repeats" } else { "" }),
