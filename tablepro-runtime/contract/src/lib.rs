@@ -14,6 +14,7 @@ mod literal;
 mod lock;
 mod message;
 mod normalize;
+pub mod release;
 pub mod rules;
 mod shape;
 mod version;

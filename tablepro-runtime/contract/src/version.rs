@@ -47,6 +47,11 @@ impl Version {
         self.major > released.major || (self.major == 0 && self.is_later_minor_than(released))
     }
 
+    /// Its first two numbers, as in `0.4`.
+    pub fn minor(self) -> String {
+        format!("{}.{}", self.major, self.minor)
+    }
+
     /// The smallest later version that may hold changes of this size.
     pub const fn next(self, bump: Bump) -> Self {
         match bump {

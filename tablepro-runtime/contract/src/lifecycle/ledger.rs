@@ -22,14 +22,18 @@ pub(crate) fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standin
         let stated = life.since.filter(|_| standing.released.is_none()).map(|since| since.min(now));
         life.since = stated.or((is_item || old.is_some()).then_some(now));
     });
-    for life in std::iter::once(&mut new.head.life).chain(new.graph.parts.iter_mut().map(|part| &mut part.life)) {
-        for announcement in [&mut life.deprecated, &mut life.will_break].into_iter().flatten() {
-            announcement.released.get_or_insert(now);
-        }
+    for announcement in announcements(new) {
+        announcement.released.get_or_insert(now);
     }
 }
 
+fn announcements(item: &mut ItemBuf) -> impl Iterator<Item = &mut Announcement> {
+    let lives = item.graph.parts.iter_mut().map(|part| &mut part.life).chain([&mut item.head.life]);
+    lives.flat_map(|life| [&mut life.deprecated, &mut life.will_break]).flatten()
+}
+
 fn carry(new: &mut ItemBuf, old: Option<Item<'_>>, spent: &[Ruling], arrive: impl Fn(&mut Life, bool)) {
+    announcements(new).for_each(|announcement| announcement.released = None);
     let mut ancestors: BTreeMap<PartId, Vec<(Life, bool)>> = BTreeMap::new();
     if let Some(old) = old {
         for pair in Changes::new(old, new.item()).comparison().pairs() {
@@ -107,17 +111,4 @@ pub fn tombstones(comparison: &Comparison<'_>, standing: &Standing) -> Vec<Tombs
         })
         .filter(|tombstone| !tombstone.name.is_empty())
         .collect()
-}
-
-/// A part in a sentence, such as "parameter `limit`", from its path and its name.
-pub fn part_phrase(path: &str, name: &str) -> String {
-    let (root, rest) = path.split_at(path.find(['.', '(', '[']).unwrap_or(path.len()));
-    let rest = rest.trim_start_matches('.');
-    match (root, rest.strip_suffix(&format!("({name})"))) {
-        ("errors", _) => format!("error code `{name}`"),
-        (_, Some("")) => format!("{root} value `{name}`"),
-        (_, Some(owner)) => format!("value `{name}` of `{owner}`"),
-        ("input", None) if rest == name => format!("parameter `{name}`"),
-        _ => format!("{root} field `{rest}`"),
-    }
 }

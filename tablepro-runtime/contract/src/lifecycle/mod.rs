@@ -5,9 +5,11 @@
 
 mod advice;
 mod ledger;
+mod phrases;
 
 pub(crate) use ledger::stamp;
-pub use ledger::{date, part_phrase, paths, tombstones};
+pub use ledger::{date, paths, tombstones};
+pub use phrases::{part_phrase, way_forward};
 
 use crate::rules::{Comparison, Finding, Rule, Verdict};
 use crate::{Announcement, Bump, Direction, Head, Item, Kind, Life, Message, PartId, Version, same_text};

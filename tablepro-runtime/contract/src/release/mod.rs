@@ -1,0 +1,159 @@
+//! Reviews a build against a lock: what changed, which version that needs, and the lock that a release would write.
+
+mod audit;
+mod changelog;
+mod changes;
+
+pub use changelog::add_to_changelog;
+pub use changes::{Change, Section};
+
+use crate::lifecycle::{self, Ruling, Standing};
+use crate::rules::{self, Changes, Comparison};
+use crate::{Bump, Lock, Released, Tombstone, Version};
+
+/// A build, held against a lock.
+#[derive(Clone, Debug)]
+pub struct Review {
+    /// Every change, by item.
+    pub changes: Vec<Change>,
+    standing: Standing,
+    next: Lock,
+    /// Items that changed while a feature of theirs was off, with that feature.
+    half_seen: Vec<(&'static str, &'static str)>,
+}
+
+/// What `contract release` is to do.
+#[derive(Clone, Debug)]
+pub enum Release {
+    /// The lock holds this version already.
+    Recorded,
+    /// Write this lock.
+    Record(Lock),
+}
+
+impl Review {
+    /// Compares the items of a build, sorted by [`Head::key`](crate::Head::key), with a lock.
+    pub fn new(lock: &Lock, items: Vec<Released>, standing: &Standing) -> Self {
+        let standing = Standing { released: lock.released(), ..*standing };
+        let next = Lock { releases: lock.releases.clone(), removed: lock.removed.clone(), ..Lock::default() };
+        let mut review = Self { changes: Vec::new(), standing, next, half_seen: Vec::new() };
+        let is_kept =
+            |old: &Released| items.binary_search_by_key(&old.item.head.key(), |new| new.item.head.key()).is_ok();
+        for old in lock.items.iter().filter(|old| !is_kept(old)) {
+            if review.take_in(&rules::removed(old.item.item())) == [Ruling::Dormant] {
+                review.next.items.push(old.clone());
+            }
+        }
+        for new in items {
+            review.item(lock.find(new.item.head.kind, new.item.head.name), new);
+        }
+        review.changes.sort_by_key(|change| (change.kind, change.item));
+        review.next.items.sort_by_key(|released| released.item.head.key());
+        review
+    }
+
+    fn item(&mut self, old: Option<&Released>, mut new: Released) {
+        let (known, old_item) = (self.changes.len(), old.map(|old| old.item.item()));
+        let rulings = match old {
+            Some(old) => {
+                let [old, new] = [&old.item, &new.item].map(comparable);
+                self.take_in(&Changes::new(old.item(), new.item()).comparison())
+            }
+            None => self.take_in(&rules::added(new.item.item())),
+        };
+        let mut dated = new.item.clone();
+        lifecycle::date(&mut dated, old_item, &self.standing);
+        self.changes.extend(changes::announcements(old_item, dated.item(), &self.standing));
+
+        let mut lives = old_item.iter().flat_map(|old| old.graph.parts).map(|part| part.life);
+        if let Some(old) = old.filter(|_| rulings.contains(&Ruling::Dormant)) {
+            let feature = lives.find(|life| self.standing.is_dormant(life)).and_then(|life| life.feature);
+            self.half_seen
+                .extend(feature.filter(|_| self.changes.len() > known).map(|feature| (old.item.head.name, feature)));
+            self.next.items.push(old.clone());
+            return;
+        }
+        lifecycle::stamp(&mut new.item, old_item, &self.standing, &rulings);
+        // A spent `will_break` becomes an error with the version alone, which no fingerprint sees.
+        if new.item.head.life.spent_break.is_some()
+            || new.item.graph.parts.iter().any(|part| part.life.spent_break.is_some())
+        {
+            new.fingerprint = None;
+        }
+        self.next.items.push(new);
+    }
+
+    /// Notes a comparison's changes and removals, and returns the ruling on each finding.
+    fn take_in(&mut self, comparison: &Comparison<'_>) -> Vec<Ruling> {
+        let rulings: Vec<_> =
+            comparison.findings.iter().map(|finding| self.standing.rule_on(comparison, finding)).collect();
+        let seen = comparison.findings.iter().zip(&rulings).filter(|(_, ruling)| **ruling != Ruling::Dormant);
+        self.changes.extend(seen.map(|(finding, ruling)| Change::found(comparison, finding, *ruling, &self.standing)));
+        self.next.removed.extend(lifecycle::tombstones(comparison, &self.standing));
+        rulings
+    }
+
+    /// The breaks that may not be made.
+    pub fn refused(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.ruling == Ruling::Refused)
+    }
+
+    /// The size of step that the changes need.
+    pub fn bump(&self) -> Bump {
+        let bump = |change: &Change| if change.ruling == Ruling::Compatible { Bump::Minor } else { Bump::Boundary };
+        self.changes.iter().map(bump).max().unwrap_or(Bump::Patch)
+    }
+
+    /// The least version that can release the changes; `None` before the first release, which may be any.
+    pub fn needed(&self) -> Option<Version> {
+        self.standing.released.map(|released| released.next(self.bump()))
+    }
+
+    /// Decides on a release of the current version.
+    ///
+    /// # Errors
+    /// Why that version cannot be released, and what to do.
+    pub fn release(&self) -> Result<Release, String> {
+        let Standing { current, released, waivers, .. } = self.standing;
+        if self.refused().next().is_some() {
+            return Err("a break has not been through the lifecycle; `contract check` says what to do".to_owned());
+        }
+        if released == Some(current) && self.changes.is_empty() {
+            return Ok(Release::Recorded);
+        }
+        if let (Some(released), Some(needed)) = (released, self.needed())
+            && current < needed
+        {
+            let reason = match self.bump() {
+                Bump::Patch => "the versions go backwards",
+                Bump::Minor => "the contract has compatible changes, which need a minor bump",
+                Bump::Boundary => "the contract has breaks, which need a boundary",
+            };
+            return Err(format!(
+                "{current} cannot follow {released}: {reason}\nhelp: set the version in Cargo.toml to {needed}"
+            ));
+        }
+        if let Some((item, feature)) = self.half_seen.first() {
+            return Err(format!(
+                "`{item}` has changed, and this build lacks part of it\nhelp: run the release with `--features {feature}`"
+            ));
+        }
+        let is_used = |index| self.changes.iter().any(|change| change.ruling == Ruling::Waived(index));
+        if let Some(idle) = (0..waivers.len()).find(|index| !is_used(*index)) {
+            return Err(format!(
+                "the waiver for `{}` admits no break, and must not wait for one\nhelp: remove it",
+                waivers[idle].path
+            ));
+        }
+        let mut next = self.next.clone();
+        next.releases.push(current);
+        next.spent_waivers = waivers.iter().map(|waiver| waiver.path.to_owned()).collect();
+        next.spent_waivers.sort();
+        next.removed.sort_by(|one: &Tombstone, other| (one.removed, one).cmp(&(other.removed, other)));
+        Ok(Release::Record(next))
+    }
+}
+
+fn comparable(item: &crate::ItemBuf) -> crate::ItemBuf {
+    item.clone()
+}
