@@ -50,6 +50,7 @@ pub(super) enum Unreadable {
 #[derive(Default)]
 pub(super) struct Envelope<'a> {
     members: [Option<&'a str>; Member::LogLevel as usize + 1],
+    repeats: bool,
     /// The tool call that was bound on the way.
     pub(super) bound: Option<(Context, Bound)>,
 }
@@ -81,6 +82,9 @@ impl<'a> Envelope<'a> {
         if !text[walk.offset()..].trim_ascii().is_empty() {
             return Err(Unreadable::Syntax);
         }
+        if self.repeats {
+            return Err(Unreadable::RepeatedKey);
+        }
         if is_object { Ok(()) } else { Err(Unreadable::NotAnObject) }
     }
 
@@ -90,9 +94,7 @@ impl<'a> Envelope<'a> {
         while let Some(key) = walk.cursor.next_key(std::mem::take(&mut first))? {
             let member = Member::named(parent, &key);
             // Two readers of one message must never see two different requests in it.
-            if member.is_some_and(|member| self.members[member as usize].is_some()) {
-                return Err(Unreadable::RepeatedKey);
-            }
+            self.repeats |= member.is_some_and(|member| self.members[member as usize].is_some());
             let (token, start) = (walk.cursor.peek(), walk.offset());
             match member {
                 Some(Member::Params | Member::Meta) if token == b'{' => self.read_object(walk, member)?,

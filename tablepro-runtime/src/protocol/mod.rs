@@ -159,9 +159,8 @@ fn receive_one(peer: &Peer, text: &str, arrival: Arrival<'_>) -> Step {
         let id = envelope.id().filter(|_| unreadable != Unreadable::Syntax);
         return refuse(peer, id, unreadable.into());
     }
-    let answer = (envelope.get(Member::Result), envelope.get(Member::Error));
-    if envelope.get(Member::Method).is_none() && answer != (None, None) {
-        peer.session.answered(envelope.id(), answer.0, answer.1);
+    if envelope.get(Member::Method).is_none() && envelope.sent(Member::Result).or(envelope.sent(Member::Error)).is_some() {
+        peer.session.answered(envelope.id(), envelope.get(Member::Result), envelope.get(Member::Error));
         return Step::Nothing;
     }
     match (envelope.method(), envelope.id()) {
