@@ -70,8 +70,11 @@ fn changing() -> TestClient {
 }
 
 fn change_everything(client: &TestClient) -> Vec<Value> {
-    ["note://1", "note://2", "note://secret/logo"].map(|uri| client.service().notify_resource_updated(uri));
-    [Kind::Tool, Kind::Prompt].map(|kind| client.service().notify_list_changed(kind));
+    for uri in ["note://1", "note://2", "note://secret/logo"] {
+        client.service().notify_resource_updated(uri);
+    }
+    client.service().notify_list_changed(Kind::Tool);
+    client.service().notify_list_changed(Kind::Prompt);
     client.notifications()
 }
 
