@@ -12,7 +12,7 @@ use std::task::Poll;
 use tablepro_contract::{Kind, NOTICE_KEY, PartId};
 use tracing::Instrument;
 
-use crate::arguments::{ArgumentOptions, Arguments};
+use crate::arguments::Arguments;
 use crate::middleware::{Call, Next, panicked, perform};
 use crate::notice::Tombstone;
 use crate::registry::Entry;
@@ -73,7 +73,7 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
         return (Bound::Denied(entry), None);
     }
     let settings = context.service().settings();
-    let mut arguments = Arguments::new(entry, json, ArgumentOptions::default());
+    let mut arguments = Arguments::new(entry, json, settings.arguments);
     let job = match catch_unwind(AssertUnwindSafe(|| (entry.definition.bind)(&mut arguments, context))) {
         Ok(bound) => bound.map_err(|refusal| CallError::new(CallError::INVALID_ARGUMENTS, refusal.to_string())),
         Err(_) => Err(panicked()),
@@ -116,7 +116,9 @@ impl Bound {
                 let message = format!("{} `{}` needs the scope `{scope}`", declaration.kind.noun(), declaration.name);
                 (declaration.kind, declaration.name, CallError::new(CallError::INSUFFICIENT_SCOPE, message))
             }
-            Self::Removed(kind, tombstone) => (kind, tombstone.name.as_str(), CallError::new(CallError::REMOVED, &tombstone.message)),
+            Self::Removed(kind, tombstone) => {
+                (kind, tombstone.name.as_str(), CallError::new(CallError::REMOVED, &tombstone.message))
+            }
             Self::Unknown(kind, name) => return refused(context, &name, unknown(kind, &name)),
         };
         usage::record(context, kind, name, Some(&error), []);
@@ -152,23 +154,32 @@ async fn supervise(
     let work = pin!(async {
         match arguments {
             // Boxed, as the timer is below, to keep small the future that every call allocates.
-            Some(arguments) => Box::pin(Next::new(Call { entry, context: context.clone(), arguments }, job, permit).run()).await,
+            Some(arguments) => {
+                Box::pin(Next::new(Call { entry, context: context.clone(), arguments }, job, permit).run()).await
+            }
             None => perform(job?, permit, may_block && timeout.is_none()).await,
         }
     });
     let guarded = pin!(unless_panicked(work));
     let ended = match timeout {
         None => context.unless_interrupted(guarded).await,
-        Some(limit) => Box::pin(tokio::time::timeout(limit, context.unless_interrupted(guarded))).await.map_err(|_| {
-            context.cancel();
-            CallError::new(CallError::TIMED_OUT, format!("`{}` did not finish within {limit:?}", entry.definition.declaration.name))
-        })?,
+        Some(limit) => {
+            Box::pin(tokio::time::timeout(limit, context.unless_interrupted(guarded))).await.map_err(|_| {
+                context.cancel();
+                CallError::new(
+                    CallError::TIMED_OUT,
+                    format!("`{}` did not finish within {limit:?}", entry.definition.declaration.name),
+                )
+            })?
+        }
     };
     ended.ok_or_else(|| CallError::new(CallError::CANCELLED, "the call was cancelled"))??
 }
 
 /// Drives `work`, and gives an error in place of its panic.
-pub(crate) fn unless_panicked<T>(mut work: Pin<&mut impl Future<Output = T>>) -> impl Future<Output = Result<T, CallError>> {
+pub(crate) fn unless_panicked<T>(
+    mut work: Pin<&mut impl Future<Output = T>>,
+) -> impl Future<Output = Result<T, CallError>> {
     poll_fn(move |task| match catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(task))) {
         Ok(poll) => poll.map(Ok),
         Err(_) => Poll::Ready(Err(panicked())),
@@ -196,7 +207,9 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
                 }
             }
         }
-        Err(error) if entry.has_notices() => sent.extend(entry.item().graph.find(entry.item().head.errors, error.code())),
+        Err(error) if entry.has_notices() => {
+            sent.extend(entry.item().graph.find(entry.item().head.errors, error.code()))
+        }
         _ => {}
     }
     let output_notices: Vec<_> = sent.into_iter().filter_map(|part| entry.part_notice(part)).collect();

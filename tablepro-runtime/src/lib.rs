@@ -10,6 +10,7 @@ extern crate self as tablepro_runtime;
 mod activity;
 mod arguments;
 mod ask;
+mod cache;
 mod call_error;
 mod caller;
 mod commands;
@@ -18,17 +19,21 @@ mod context;
 mod contract;
 mod definition;
 mod dispatch;
+mod files;
 mod lifetime;
 mod middleware;
 mod notice;
 mod parameter;
 mod protocol;
+mod reference;
 mod registry;
 mod reply;
 mod routes;
 mod schema;
 mod server;
 mod service;
+#[cfg(feature = "sqlite-log")]
+mod sqlite_log;
 mod state;
 mod stdio;
 mod support;
@@ -44,6 +49,7 @@ pub use tablepro_macros::{Contract, ToolError, catalog, prompt, resource, tool, 
 
 pub use crate::activity::{Activity, ActivitySink, Level};
 pub use crate::ask::{Answer, AskError, Root, Sampled, Sampling};
+pub use crate::cache::{Cache, CacheMiss, CacheRefusal, Cached};
 pub use crate::call_error::CallError;
 pub use crate::caller::{Caller, Client};
 pub use crate::commands::CommandError;
@@ -58,14 +64,16 @@ pub use crate::protocol::{Completion, Revision};
 pub use crate::reply::{Json, Outcome, Reply, Returns};
 pub use crate::server::{BuildError, Capability, Limits, Server};
 pub use crate::service::Service;
+#[cfg(feature = "sqlite-log")]
+pub use crate::sqlite_log::{ActivityQuery, DeprecatedUse, LogError, Retention, SqliteLog, StoredActivity};
 pub use crate::state::State;
 pub use crate::test_client::{TestClient, TestReply};
 
 /// What nearly every file of a server needs.
 pub mod prelude {
     pub use crate::{
-        Content, Context, Contract, PromptMessage, Server, State, TestClient, ToolError, catalog, prompt, resource, tool,
-        url_action,
+        Content, Context, Contract, PromptMessage, Server, State, TestClient, ToolError, catalog, prompt, resource,
+        tool, url_action,
     };
 }
 

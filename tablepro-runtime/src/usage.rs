@@ -32,13 +32,19 @@ pub(crate) fn record<'n>(
     if level > Level::Debug || context.service().settings().log.keeps_ordinary_uses() {
         let mut activity = entry().level(level);
         // The messages of other errors may quote the arguments.
-        activity.details = error.map(|error| if level > Level::Debug { error.to_string() } else { error.code().to_owned() });
+        activity.details =
+            error.map(|error| if level > Level::Debug { error.to_string() } else { error.code().to_owned() });
         context.record(activity);
     }
     for notice in notices {
         let level = if notice.stage == Stage::Announce { Level::Info } else { Level::Warn };
         let mut activity = entry().level(level).details(&notice.text);
-        activity.deprecated = Some(format!("{} {name} {}", kind.noun(), notice.path).trim_end().to_owned());
+        activity.deprecated = Some(surface(kind, name, notice));
         context.record(activity);
     }
+}
+
+/// The log's name for what a notice is about.
+pub(crate) fn surface(kind: Kind, name: &str, notice: &Notice) -> String {
+    format!("{} {name} {}", kind.noun(), notice.path).trim_end().to_owned()
 }

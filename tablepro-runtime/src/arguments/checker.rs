@@ -11,7 +11,7 @@ use super::keys::{Key, Keys};
 use super::path::Path;
 use super::refusal::{self, Refusal, quote};
 use super::rules::{Announced, Rules, count_fits};
-use super::scalar::{Scalar, first_repeat};
+use super::scalar::{MAX_SAFE_INTEGER, Scalar, first_repeat};
 use super::{repair, wording};
 
 pub(super) use union::Effort;
@@ -44,6 +44,7 @@ pub(super) struct Checker<'a> {
     removals: Removals<'a>,
     effort: &'a mut Effort,
     repairs: bool,
+    clamps: bool,
     on_trial: bool,
     text_levels: usize,
     /// The repaired text, less any argument with a fault. Written only by [`Self::repairing`].
@@ -61,6 +62,7 @@ impl<'a> Checker<'a> {
             removals: &|_| None,
             effort,
             repairs: false,
+            clamps: false,
             on_trial: false,
             text_levels: 0,
             repaired: None,
@@ -70,8 +72,14 @@ impl<'a> Checker<'a> {
     }
 
     /// A checker that repairs inputs.
-    pub fn repairing(rules: Rules<'a>, removals: Removals<'a>, effort: &'a mut Effort) -> Self {
-        Self { removals, repairs: true, repaired: Some(String::new()), ..Self::strict(rules, Direction::Input, effort) }
+    pub fn repairing(rules: Rules<'a>, removals: Removals<'a>, clamps: bool, effort: &'a mut Effort) -> Self {
+        Self {
+            removals,
+            clamps,
+            repairs: true,
+            repaired: Some(String::new()),
+            ..Self::strict(rules, Direction::Input, effort)
+        }
     }
 
     /// Checks the value here against `node` and steps past it.
@@ -96,7 +104,7 @@ impl<'a> Checker<'a> {
             self.write(after.since(cursor.offset()));
         } else if !self.repairs {
             return self.mismatch(node, cursor, path);
-        } else if let Some(repaired) = repair::scalar(self.rules, node, &scalar, &mut self.announced) {
+        } else if let Some(repaired) = repair::scalar(self.rules, node, &scalar, self.clamps, &mut self.announced) {
             self.write(&repaired);
         } else if let Scalar::Text(text) = &scalar
             && self.text_levels < MOST_TEXT_LEVELS
@@ -228,7 +236,7 @@ impl<'a> Checker<'a> {
                     is_huge = text.parse().is_ok_and(|number: f64| number.abs() >= i64::MAX as f64);
                 }
                 (Ok(Scalar::Number(number)), _) if !number.float().is_finite() => got += " (too large for a number)",
-                (Ok(Scalar::Number(number)), Node::Integer(_)) if number.float().abs() >= 2_f64.powi(53) => {
+                (Ok(Scalar::Number(number)), Node::Integer(_)) if number.float().abs() > MAX_SAFE_INTEGER => {
                     is_huge = true;
                     got += if number.integer().is_none() { " (too large to be exact: send plain digits)" } else { "" };
                 }

@@ -28,19 +28,32 @@ pub use self::refusal::Refusal;
 pub(crate) use self::result::inspect_result;
 use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
+use crate::Server;
 use crate::definition::{ParameterInfo, Source};
 use crate::registry::Entry;
 
-/// A server's limits on arguments.
+/// A server's choices about arguments.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ArgumentOptions {
     /// How many arrays and objects may lie inside one another, the arguments' own object included.
     pub max_depth: usize,
+    /// Whether a number outside its range becomes the nearest bound.
+    pub clamps: bool,
 }
 
 impl Default for ArgumentOptions {
     fn default() -> Self {
-        Self { max_depth: 128 }
+        Self { max_depth: 128, clamps: false }
+    }
+}
+
+impl Server {
+    /// Moves a number outside its declared range to the nearest bound, where the default is to refuse it.
+    ///
+    /// It is for a server that must match an API which clamps. It applies to every number of every input.
+    pub fn clamp_numbers(mut self) -> Self {
+        self.settings.arguments.clamps = true;
+        self
     }
 }
 
@@ -50,7 +63,7 @@ pub struct Arguments<'a> {
     rules: Rules<'a>,
     input: NodeId,
     json: &'a str,
-    max_depth: usize,
+    options: ArgumentOptions,
     consumed: usize,
     announced: Vec<PartId>,
 }
@@ -63,12 +76,12 @@ impl<'a> Arguments<'a> {
     pub(crate) fn new(entry: &'a Entry, json: &'a str, options: ArgumentOptions) -> Self {
         let item = entry.item();
         let (rules, input) = (Rules(item.graph), item.head.input);
-        Self { entry, rules, input, json, max_depth: options.max_depth, consumed: 0, announced: Vec::new() }
+        Self { entry, rules, input, json, options, consumed: 0, announced: Vec::new() }
     }
 
     /// Fills the slot of each argument that was sent. There is one slot for each of the function's parameters.
     pub fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Result<(), Refusal> {
-        let mut reader = Reader::new(self.rules, self.input, self.json, self.max_depth);
+        let mut reader = Reader::new(self.rules, self.input, self.json, self.options.max_depth);
         if self.fill(&mut reader, slots, &mut |stop, _| Err(stop)).is_err() {
             return self.repair_and_fill(slots);
         }
@@ -76,7 +89,7 @@ impl<'a> Arguments<'a> {
         Ok(())
     }
 
-    /// How many bytes of the text the arguments took. Known after [`Self::read`], unless they were malformed.
+    /// How many bytes of the text the arguments took. Known once [`Self::read`] has succeeded.
     pub(crate) fn consumed(&self) -> usize {
         self.consumed
     }
@@ -130,7 +143,7 @@ impl<'a> Arguments<'a> {
 
     #[cold]
     fn repair_and_fill(&mut self, slots: &mut [&mut dyn Slot]) -> Result<(), Refusal> {
-        let max_depth = self.max_depth;
+        let max_depth = self.options.max_depth;
         let malformed = |broken: Broken| Refusal::malformed(broken, max_depth);
         let mut cursor = Cursor::new(self.json, max_depth);
         let sent = cursor.skip().map_err(malformed)?;
@@ -139,7 +152,7 @@ impl<'a> Arguments<'a> {
 
         let removals = |name: &str| self.entry.removed_input(name).map(|tombstone| tombstone.message.to_string());
         let mut effort = Effort::for_text(&sent);
-        let mut checker = Checker::repairing(self.rules, &removals, &mut effort);
+        let mut checker = Checker::repairing(self.rules, &removals, self.options.clamps, &mut effort);
         let checked = checker.value(self.input, &mut cursor.enter(&sent), &Path::Root);
         let (mut refusal, repaired) = (checker.refusal, checker.repaired.unwrap_or_default());
         match checked {

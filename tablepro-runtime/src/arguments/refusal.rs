@@ -14,21 +14,15 @@ const MOST_LISTED: usize = 100;
 pub struct Refusal {
     faults: Vec<String>,
     count: usize,
-    malformed: bool,
 }
 
 impl Refusal {
-    /// Whether the text was not JSON, or was nested too deep.
-    pub(crate) fn is_malformed(&self) -> bool {
-        self.malformed
-    }
-
     pub(super) fn malformed(broken: Broken, max_depth: usize) -> Self {
         let fault = match broken {
             Broken::Syntax => "the arguments are not valid JSON".to_owned(),
             Broken::TooDeep => format!("the arguments are nested more than {max_depth} levels deep"),
         };
-        Self { faults: vec![fault], count: 1, malformed: true }
+        Self { faults: vec![fault], count: 1 }
     }
 
     pub(super) fn count(&self) -> usize {

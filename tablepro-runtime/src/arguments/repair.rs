@@ -8,7 +8,7 @@ use tablepro_contract::{Node, NodeId};
 
 use super::cursor::{Broken, Cursor};
 use super::rules::{Announced, Rules};
-use super::scalar::Scalar;
+use super::scalar::{MAX_SAFE_INTEGER, Number, Scalar};
 use super::variants::knows;
 
 /// What Gemini CLI and n8n add to every call.
@@ -16,18 +16,45 @@ const CLIENT_KEYS: [&str; 2] = ["wait_for_previous", "toolCallId"];
 /// What n8n adds beside `toolCallId`. Without it, a model could mean them.
 const N8N_KEYS: [&str; 4] = ["tool", "action", "sessionId", "chatInput"];
 
-/// The text of a scalar that `node` accepts and that means the same as `sent`.
-pub(super) fn scalar(rules: Rules<'_>, node: NodeId, sent: &Scalar<'_>, announced: &mut Announced) -> Option<String> {
+/// The text of a scalar that `node` accepts and that means the same as `sent`, or with `clamps` is nearest to it.
+pub(super) fn scalar(
+    rules: Rules<'_>,
+    node: NodeId,
+    sent: &Scalar<'_>,
+    clamps: bool,
+    announced: &mut Announced,
+) -> Option<String> {
     let spelling = match sent {
-        Scalar::Number(number) if number.integer().is_none() => number.whole()?.to_string(),
+        Scalar::Number(number) => number.text.to_owned(),
         Scalar::Text(text) if !rules.takes_text(node) => text.trim().to_ascii_lowercase(),
         _ => return None,
     };
-    let meant = if spelling == "null" { Scalar::Null } else { Scalar::spelt(&spelling)? };
-    if rules.accepts(node, &meant, announced) {
-        return Some(spelling);
+    let mut readings = vec![spelling.clone()];
+    if let Some(Scalar::Number(number)) = Scalar::spelt(&spelling) {
+        readings.extend(number.whole().map(|whole| whole.to_string()));
+        if clamps {
+            readings.extend(rules.forms(node).into_iter().filter_map(|form| passed_bound(rules.node(form), number)));
+        }
     }
-    scalar(rules, node, &meant, announced)
+    readings.into_iter().find(|reading| {
+        let meant = if reading == "null" { Some(Scalar::Null) } else { Scalar::spelt(reading) };
+        meant.is_some_and(|meant| rules.accepts(node, &meant, announced))
+    })
+}
+
+/// The end of a range that `number` lies beyond. A fraction is no integer, on whichever side it falls.
+fn passed_bound(node: &Node, number: Number<'_>) -> Option<String> {
+    fn passed<T: PartialOrd + ToString>(value: T, min: T, max: T) -> Option<String> {
+        if value < min { Some(min.to_string()) } else { (value > max).then(|| max.to_string()) }
+    }
+    let is_whole = number.whole().is_some() || number.float().abs() > MAX_SAFE_INTEGER;
+    match node {
+        Node::Integer(range) if is_whole => {
+            passed(number.integer().unwrap_or(number.float() as i128), range.min, range.max)
+        }
+        Node::Number(range) => passed(number.float(), range.min, range.max),
+        _ => None,
+    }
 }
 
 /// A cursor on `text`, if that is the JSON of an array or object and `node` wants one of those rather than a string.

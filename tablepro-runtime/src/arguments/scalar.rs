@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cursor::{Broken, Cursor};
 
 /// From 2^53 up, neighbouring integers share a float, so the client may already have rounded one into another.
-const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
+pub(super) const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 
 pub(super) enum Scalar<'a> {
     Null,

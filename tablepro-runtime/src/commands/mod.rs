@@ -2,7 +2,12 @@
 //!
 //! Each command is a module with a `command()` that describes it and a `run` that carries it out.
 
+#[cfg_attr(not(feature = "sqlite-log"), path = "no_activity.rs")]
+mod activity;
 mod call;
+mod completions;
+mod docs;
+mod install;
 mod list;
 mod logging;
 mod serve;
@@ -40,8 +45,13 @@ impl Server {
 
     /// Finishes the server from the parsed flags, inside tokio. It runs for `serve` and `call`, and not for the
     /// commands that only describe the catalog.
-    pub fn setup(mut self, setup: impl AsyncFnOnce(Self, &ArgMatches) -> Result<Self, CommandError> + Send + 'static) -> Self {
-        self.command_line.setups.push(Box::new(|server, matches| Box::pin(async move { setup(server, &matches).await })));
+    pub fn setup(
+        mut self,
+        setup: impl AsyncFnOnce(Self, &ArgMatches) -> Result<Self, CommandError> + Send + 'static,
+    ) -> Self {
+        self.command_line
+            .setups
+            .push(Box::new(|server, matches| Box::pin(async move { setup(server, &matches).await })));
         self
     }
 
@@ -52,7 +62,9 @@ impl Server {
         command: Command,
         run: impl AsyncFnOnce(Self, &ArgMatches) -> Result<ExitCode, CommandError> + Send + 'static,
     ) -> Self {
-        self.command_line.subcommands.push((command, Box::new(|server, matches| Box::pin(async move { run(server, &matches).await }))));
+        self.command_line
+            .subcommands
+            .push((command, Box::new(|server, matches| Box::pin(async move { run(server, &matches).await }))));
         self
     }
 
@@ -73,7 +85,7 @@ impl Server {
     pub fn run(mut self) -> ExitCode {
         let mut command = self.command();
         let matches = command.get_matches_mut();
-        self.execute(&matches).unwrap_or_else(|error| {
+        self.execute(&mut command, &matches).unwrap_or_else(|error| {
             let causes = std::iter::successors(error.source(), |cause| Error::source(*cause));
             eprintln!("error: {error}");
             causes.for_each(|cause| eprintln!("  because: {cause}"));
@@ -84,21 +96,31 @@ impl Server {
     fn command(&mut self) -> Command {
         let info = &self.settings.info;
         let name = self.registry.as_ref().map_or("server", |registry| registry.package());
-        let about = info.description.as_deref().unwrap_or("An MCP server. With no command, it serves on stdin and stdout.");
+        let about =
+            info.description.as_deref().unwrap_or("An MCP server. With no command, it serves on stdin and stdout.");
         let own: Vec<_> = self.command_line.subcommands.iter().map(|(command, _)| command.clone()).collect();
         let standard = [
             serve::command(),
             list::command(),
             call::command(),
+            docs::command(),
+            activity::command(),
+            install::command(),
+            completions::command(),
         ];
-        let standard = standard.into_iter().filter(|command| own.iter().all(|own| own.get_name() != command.get_name()));
-        let command = Command::new(name).version(info.version.clone()).about(about.to_owned()).subcommands(standard).subcommands(own);
+        let standard =
+            standard.into_iter().filter(|command| own.iter().all(|own| own.get_name() != command.get_name()));
+        let command = Command::new(name)
+            .version(info.version.clone())
+            .about(about.to_owned())
+            .subcommands(standard)
+            .subcommands(own);
         let edited = self.command_line.edits.drain(..).fold(command, |command, edit| edit(command));
         // clap lets a flag be required or global, but not both.
         edited.mut_args(|flag| if flag.is_required_set() || flag.is_positional() { flag } else { flag.global(true) })
     }
 
-    fn execute(mut self, root: &ArgMatches) -> Finished {
+    fn execute(mut self, command: &mut Command, root: &ArgMatches) -> Finished {
         let (name, matches) = root.subcommand().unwrap_or(("serve", root));
         logging::to_stderr(name == "call");
         let registry = self.usable_registry()?;
@@ -110,6 +132,10 @@ impl Server {
             "serve" => serve::run(self, root),
             "list" => list::run(self, matches),
             "call" => call::run(self, root, matches),
+            "docs" => docs::run(&self, matches),
+            "activity" => activity::run(self, root, matches),
+            "install" => install::run(&self, matches),
+            "completions" => completions::run(command, matches),
             _ => Err(format!("`{name}` has nothing to run: add it with `Server::subcommand`").into()),
         }
     }
@@ -117,5 +143,6 @@ impl Server {
 
 /// Prints a command's output. A reader such as `head` that has seen enough is no failure.
 fn print(mut stdout: impl std::io::Write, text: &str) -> std::io::Result<()> {
-    writeln!(stdout, "{text}").or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    writeln!(stdout, "{text}")
+        .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -6,7 +6,6 @@ use std::collections::HashMap;
 
 use schemars::Schema;
 use serde_json::{Value, json};
-use tablepro_contract::Direction;
 
 use super::Keywords;
 use super::keywords::{append, strings};
@@ -35,15 +34,15 @@ pub(super) struct Expansion {
 
 pub(super) struct Expander<'a> {
     root: &'a Schema,
-    direction: Direction,
+    keeps_references: bool,
     /// Where each reference was first spelt out.
     first_seen: HashMap<String, String>,
     copied: usize,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(root: &'a Schema, direction: Direction) -> Self {
-        Self { root, direction, first_seen: HashMap::new(), copied: 0 }
+    pub fn new(root: &'a Schema, keeps_references: bool) -> Self {
+        Self { root, keeps_references, first_seen: HashMap::new(), copied: 0 }
     }
 
     /// The alternatives of the schema at `path`, which lies `within` these references.
@@ -83,13 +82,13 @@ impl<'a> Expander<'a> {
         self.expand(target, &[within, &[reference.to_owned()]].concat(), path)
     }
 
-    /// An output keeps the reference. An input, where clients cannot follow one, says in words where to look.
+    /// Keeps the reference or, for readers who cannot follow one, says in words where to look.
     fn abridge(&self, reference: &str, first: &str, recurs: bool, within: &[String]) -> Vec<Form> {
         let form = |keywords| Form { keywords, within: within.to_vec(), abridged: true };
-        if self.direction == Direction::Output {
+        if self.keeps_references {
             return vec![form(Keywords::from_iter([("$ref".into(), reference.into())]))];
         }
-        let place = if first.is_empty() { "the arguments as a whole".to_owned() } else { format!("`{first}`") };
+        let place = if first.is_empty() { "the outermost object".to_owned() } else { format!("`{first}`") };
         let note = format!("{} the same shape as {place}.", if recurs { "Recursive: it has" } else { "It has" });
         let mut kinds = Vec::new();
         self.collect_types(&json!({ "$ref": reference }), &mut Vec::new(), &mut kinds);

@@ -6,7 +6,7 @@ use tablepro_contract::{Graph, Literal, Node, NodeId, PartId};
 use super::Keywords;
 
 /// One form that a value may take.
-pub(crate) struct Leaf {
+pub(super) struct Leaf {
     /// Never a union.
     pub node: NodeId,
     /// The variants that lead to it, innermost first.
@@ -14,7 +14,7 @@ pub(crate) struct Leaf {
 }
 
 /// The forms of the value at `node`, without aliases.
-pub(crate) fn leaves(graph: Graph<'_>, node: NodeId) -> Vec<Leaf> {
+pub(super) fn leaves(graph: Graph<'_>, node: NodeId) -> Vec<Leaf> {
     let Node::Union(variants) = graph.nodes[node] else { return vec![Leaf { node, variants: Vec::new() }] };
     let originals = variants.ids().filter(|&variant| graph.parts[variant].alias_of.is_none());
     let through = |variant: PartId| {

@@ -10,12 +10,16 @@ mod portable;
 mod raw;
 
 use serde_json::{Map, Value, json};
-use tablepro_contract::{Direction, Output};
+use tablepro_contract::{Direction, Head, Output};
 
-use self::portable::Portable;
+use self::portable::{Audience, Portable};
 pub(crate) use self::raw::{raw_input_schema, raw_output_schema};
+use crate::Notice;
 pub(crate) use crate::arguments::inspect_result;
 use crate::registry::Entry;
+
+/// In an [`outline`], the keyword that lists the parts of the graph that a field or a form stands for.
+pub(crate) const PARTS: &str = "x-parts";
 
 /// The keywords of one schema.
 type Keywords = Map<String, Value>;
@@ -36,14 +40,34 @@ impl Default for SchemaOptions {
 /// The schema of an item's arguments.
 pub(crate) fn input_schema(entry: &Entry, options: SchemaOptions) -> Value {
     let raw = raw_input_schema(entry);
-    Portable::new(entry, &raw, Direction::Input, options).input(entry.item().head.input).into()
+    Portable::new(entry, &raw, Direction::Input, Audience::Clients(options)).input(entry.item().head.input).into()
 }
 
 /// The schema of an item's structured content, if it has any.
 pub(crate) fn output_schema(entry: &Entry) -> Option<Value> {
     let Output::Structured(node) = entry.item().head.output else { return None };
     let raw = raw_output_schema(entry)?;
-    Some(Portable::new(entry, &raw, Direction::Output, SchemaOptions::default()).output(node).into())
+    Some(Portable::new(entry, &raw, Direction::Output, Audience::Clients(SchemaOptions::default())).output(node).into())
+}
+
+/// The arguments or the structured content, for the reference: every schema is an `anyOf` of plain forms, each value
+/// of an enum is a form, nothing is a `$ref`, and [`PARTS`] stands in place of the notices.
+pub(crate) fn outline(entry: &Entry, direction: Direction) -> Option<Value> {
+    let (raw, node) = match (direction, entry.item().head) {
+        (Direction::Input, head) => (raw_input_schema(entry), head.input),
+        (Direction::Output, Head { output: Output::Structured(node), .. }) => (raw_output_schema(entry)?, node),
+        (Direction::Output, _) => return None,
+    };
+    Some(Portable::new(entry, &raw, direction, Audience::Reference).outline(node).into())
+}
+
+/// The notices of an item and of its parts, by path.
+pub(crate) fn notices(entry: &Entry) -> Vec<&Notice> {
+    let of_parts = (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
+    let mut notices: Vec<_> = entry.notice().into_iter().chain(of_parts).collect();
+    notices.sort_by_key(|notice| &notice.path);
+    notices.dedup();
+    notices
 }
 
 /// An item's description, after the notice if it is on its way out.
@@ -78,11 +102,7 @@ pub(crate) fn tool_listing(entry: &Entry, options: SchemaOptions) -> Value {
         tool["description"] = description.into();
     }
     if entry.has_notices() {
-        let of_parts = (0..item.graph.parts.len()).filter_map(|part| entry.part_notice(part));
-        let mut notices: Vec<_> = entry.notice().into_iter().chain(of_parts).collect();
-        notices.sort_by_key(|notice| &notice.path);
-        notices.dedup_by_key(|notice| (notice.path.clone(), notice.text.clone()));
-        tool["_meta"] = json!({ "dev.tablepro/deprecations": notices });
+        tool["_meta"] = json!({ "dev.tablepro/deprecations": notices(entry) });
     }
     tool
 }

@@ -4,23 +4,31 @@
 
 use schemars::Schema;
 use serde_json::{Value, json};
-use tablepro_contract::{Direction, Graph, NOTICE_KEY, Node, NodeId, PartId};
+use tablepro_contract::{Direction, Graph, NOTICE_KEY, Node, NodeId, Part, PartId};
 
 use super::forms::{Expander, Form};
 use super::guide::{leaves, take_leaf};
 use super::keywords::{self, any_input, any_of, append, branches, description, object, prepend, strings};
-use super::{Keywords, SchemaOptions, input_root};
+use super::{Keywords, PARTS, SchemaOptions, input_root};
 use crate::registry::Entry;
 
 /// How deep the arrays of an "any value" input are spelt out.
 const ANY_DEPTH: usize = 2;
+
+/// Who a schema is for.
+#[derive(Clone, Copy)]
+pub(super) enum Audience {
+    Clients(SchemaOptions),
+    /// See [`outline`](super::outline).
+    Reference,
+}
 
 pub(super) struct Portable<'a> {
     entry: &'a Entry,
     graph: Graph<'a>,
     raw: &'a Schema,
     direction: Direction,
-    options: SchemaOptions,
+    audience: Audience,
     expander: Expander<'a>,
     /// The references that an output keeps, each with a node that it describes.
     kept: Vec<(String, Option<NodeId>)>,
@@ -37,9 +45,10 @@ struct Place<'a> {
 }
 
 impl<'a> Portable<'a> {
-    pub fn new(entry: &'a Entry, raw: &'a Schema, direction: Direction, options: SchemaOptions) -> Self {
-        let (graph, expander) = (entry.item().graph, Expander::new(raw, direction));
-        Self { entry, graph, raw, direction, options, expander, kept: Vec::new() }
+    pub fn new(entry: &'a Entry, raw: &'a Schema, direction: Direction, audience: Audience) -> Self {
+        let keeps_references = direction == Direction::Output && matches!(audience, Audience::Clients(_));
+        let (graph, expander) = (entry.item().graph, Expander::new(raw, keeps_references));
+        Self { entry, graph, raw, direction, audience, expander, kept: Vec::new() }
     }
 
     pub fn input(mut self, node: NodeId) -> Keywords {
@@ -73,13 +82,20 @@ impl<'a> Portable<'a> {
         root
     }
 
+    pub fn outline(mut self, node: NodeId) -> Keywords {
+        self.schema(self.raw.as_value(), Place::root(Some(node)))
+    }
+
     fn schema(&mut self, schema: &Value, place: Place<'_>) -> Keywords {
         let (notes, forms) = self.forms(schema, place);
         self.join(notes, forms)
     }
 
     fn join(&self, mut notes: Keywords, forms: Vec<Keywords>) -> Keywords {
-        let mut joined = any_of(forms, self.direction);
+        let mut joined = match self.audience {
+            Audience::Clients(_) => any_of(forms, self.direction),
+            Audience::Reference => Keywords::from_iter([("anyOf".into(), forms.into())]),
+        };
         append(&mut notes, description(&joined));
         notes.retain(|keyword, value| keyword != "default" || (self.direction == Direction::Input && !value.is_null()));
         joined.extend(notes);
@@ -98,7 +114,7 @@ impl<'a> Portable<'a> {
             match form.keywords.get("type").and_then(Value::as_str) {
                 Some("object") => self.add_members(&mut keywords, form, inner),
                 Some("array") => self.add_items(&mut keywords, &form.keywords, inner),
-                None if self.direction == Direction::Input => {
+                None if self.direction == Direction::Input && matches!(self.audience, Audience::Clients(_)) => {
                     forms.extend(any_input(ANY_DEPTH));
                     continue;
                 }
@@ -108,7 +124,7 @@ impl<'a> Portable<'a> {
                 *reference = self.keep(reference, place.node);
             }
             for &variant in leaf.iter().flat_map(|leaf| &leaf.variants) {
-                self.add_notice(&mut keywords, variant);
+                self.add_life(&mut keywords, variant);
             }
             forms.push(keywords);
         }
@@ -139,7 +155,7 @@ impl<'a> Portable<'a> {
                 && field.is_none_or(|field| !graph.parts[field].required)
                 && !required.contains(&name.as_str());
             let mut property = self.schema(schema, Place { node, path: &path, optional, ..place });
-            field.inspect(|&field| self.add_notice(&mut property, field));
+            field.inspect(|&field| self.add_life(&mut property, field));
             properties.insert(name.clone(), property.into());
         }
         keywords.insert("properties".into(), properties.into());
@@ -165,7 +181,11 @@ impl<'a> Portable<'a> {
             let schema = if let [only] = values[..] { only.clone() } else { json!({ "anyOf": values }) };
             let values = self.schema(&schema, Place { node, path: &path, optional: false, ..place });
             keywords.insert("additionalProperties".into(), values.into());
-        } else if is_input && is_struct && !form.abridged && self.options.closed_objects {
+        } else if is_input
+            && is_struct
+            && !form.abridged
+            && matches!(self.audience, Audience::Clients(SchemaOptions { closed_objects: true }))
+        {
             keywords.insert("additionalProperties".into(), false.into());
         }
     }
@@ -180,12 +200,13 @@ impl<'a> Portable<'a> {
             let items = element(rest.unwrap_or(&Value::Bool(true)), list.map(|list| list.rest));
             return drop(keywords.insert("items".into(), items.into()));
         };
-        // Clients disagree on how a tuple is written, but all read `items` as "any of these".
-        let node = |index| {
-            Some(graph.slice(list?.positions).get(index).map_or(list?.rest, |part: &tablepro_contract::Part| part.node))
-        };
+        let node = |index| Some(graph.slice(list?.positions).get(index).map_or(list?.rest, |part: &Part| part.node));
         let schemas: Vec<_> =
             positions.iter().chain(rest).enumerate().map(|(index, schema)| element(schema, node(index))).collect();
+        if let Audience::Reference = self.audience {
+            return drop(keywords.insert("prefixItems".into(), schemas.into()));
+        }
+        // Clients disagree on how a tuple is written, but all read `items` as "any of these".
         let kind =
             |schema: &Keywords| schema.get("type").and_then(Value::as_str).unwrap_or("any of `items`").to_owned();
         let kinds: Vec<_> = schemas.iter().take(positions.len()).map(kind).collect();
@@ -203,8 +224,15 @@ impl<'a> Portable<'a> {
         keywords.insert("items".into(), items.into());
     }
 
-    fn add_notice(&self, keywords: &mut Keywords, part: PartId) {
-        if let Some(notice) = self.entry.part_notice(part) {
+    fn add_life(&self, keywords: &mut Keywords, part: PartId) {
+        if let Audience::Reference = self.audience {
+            keywords
+                .entry(PARTS)
+                .or_insert(json!([]))
+                .as_array_mut()
+                .into_iter()
+                .for_each(|parts| parts.push(part.into()));
+        } else if let Some(notice) = self.entry.part_notice(part) {
             prepend(keywords, &notice.text);
         }
     }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde_json::json;
 use tablepro_contract::Kind;
 
-pub(crate) use self::settings::Settings;
 pub use self::settings::{Capability, Limits};
+pub(crate) use self::settings::{Info, Settings};
 use crate::commands::CommandLine;
 use crate::definition::{Catalog, Source};
 use crate::registry::Registry;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::activity::Log;
+use crate::arguments::ArgumentOptions;
 use crate::middleware::Middleware;
 use crate::reply::BoxFuture;
 use crate::schema::SchemaOptions;
@@ -84,6 +85,7 @@ pub(crate) struct Settings {
     pub(crate) page_size: Option<usize>,
     pub(crate) strict_handshake: bool,
     pub(crate) schemas: SchemaOptions,
+    pub(crate) arguments: ArgumentOptions,
     pub(crate) states: States,
     pub(crate) log: Log,
     pub(crate) middleware: Vec<Middleware>,
