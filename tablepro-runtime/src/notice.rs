@@ -42,15 +42,11 @@ impl Notice {
             let schedule = standing.schedule(announcement.released);
             let (since, goes) = (minor(schedule.announced), minor(schedule.breaks));
             let advice = advice(life.replacement, announcement.note);
-            (
-                schedule,
-                format!("Deprecated: {subject} is deprecated since {since} and may be removed in {goes}.{advice}"),
-            )
+            (schedule, format!("Deprecated: {subject} is deprecated since {since} and may be removed in {goes}.{advice}"))
         });
         let declared = life.will_break.map(|announcement| {
             let schedule = standing.schedule(announcement.released);
-            let (since, changes, advice) =
-                (minor(schedule.announced), minor(schedule.breaks), advice(None, announcement.note));
+            let (since, changes, advice) = (minor(schedule.announced), minor(schedule.breaks), advice(None, announcement.note));
             (schedule, format!("Will break: as announced in {since}, {subject} may change in {changes}.{advice}"))
         });
         let (schedules, texts): (Vec<_>, Vec<_>) = deprecation.into_iter().chain(declared).unzip();

@@ -14,17 +14,10 @@ pub(super) fn command() -> Command {
     Command::new("call")
         .about("Call one tool, and print its result")
         .arg(Arg::new("tool").value_name("TOOL").required(true).help("The tool's name"))
-        .arg(
-            Arg::new("arguments").value_name("ARGUMENTS").num_args(0..).help(
-                "One JSON object, `-` to read it from stdin, or key=value pairs (lists and objects written as JSON)",
-            ),
-        )
-        .arg(
-            Arg::new("json")
-                .long("json")
-                .action(ArgAction::SetTrue)
-                .help("Print the whole result, as a client gets it"),
-        )
+        .arg(Arg::new("arguments").value_name("ARGUMENTS").num_args(0..).help(
+            "One JSON object, `-` to read it from stdin, or key=value pairs (lists and objects written as JSON)",
+        ))
+        .arg(Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the whole result, as a client gets it"))
 }
 
 pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Finished {
@@ -60,8 +53,7 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
 /// number only where one is wanted.
 fn arguments(words: &[&str]) -> Finished<Value> {
     let read = |json: &str| {
-        serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| format!("the arguments are not JSON: {error}"))
+        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| format!("the arguments are not JSON: {error}"))
     };
     match words {
         ["-"] => Ok(read(&std::io::read_to_string(std::io::stdin())?)?),
@@ -69,8 +61,7 @@ fn arguments(words: &[&str]) -> Finished<Value> {
         pairs => {
             let mut arguments = Map::new();
             for pair in pairs {
-                let (key, value) =
-                    pair.split_once('=').ok_or_else(|| format!("`{pair}` is neither key=value nor a JSON object"))?;
+                let (key, value) = pair.split_once('=').ok_or_else(|| format!("`{pair}` is neither key=value nor a JSON object"))?;
                 if arguments.insert(key.to_owned(), value.into()).is_some() {
                     return Err(format!("`{key}` is given twice; write a list as JSON, such as {key}='[1,2]'").into());
                 }

@@ -27,9 +27,7 @@ pub(super) struct Hello<'a> {
 pub(super) fn initialize(session: &Session, hello: Hello<'_>) -> Result<Value, RpcError> {
     let asked = hello.protocol_version.as_str().and_then(Revision::parse);
     let revision = asked.filter(|revision| !revision.is_stateless()).unwrap_or_default();
-    if !session
-        .open(revision, Client::read(hello.client_info.map(RawValue::get), hello.capabilities.map(RawValue::get)))
-    {
+    if !session.open(revision, Client::read(hello.client_info.map(RawValue::get), hello.capabilities.map(RawValue::get))) {
         return Err(RpcError::invalid_request("Session already initialized").with_verdict(Verdict::Served));
     }
     let settings = session.service().settings();
@@ -52,20 +50,13 @@ fn introduce(mut result: Value, settings: &Settings) -> Value {
     let changes = settings.has(Capability::ListChanges);
     let declared = [
         (Capability::Tools, "tools", json!({ "listChanged": changes })),
-        (
-            Capability::Resources,
-            "resources",
-            json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) }),
-        ),
+        (Capability::Resources, "resources", json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) })),
         (Capability::Prompts, "prompts", json!({ "listChanged": changes })),
         (Capability::Logging, "logging", json!({})),
         (Capability::Completions, "completions", json!({})),
     ];
-    result["capabilities"] = declared
-        .into_iter()
-        .filter(|(capability, ..)| settings.has(*capability))
-        .map(|(_, key, value)| (key, value))
-        .collect();
+    result["capabilities"] =
+        declared.into_iter().filter(|(capability, ..)| settings.has(*capability)).map(|(_, key, value)| (key, value)).collect();
     if let Some(instructions) = &settings.instructions {
         result["instructions"] = instructions.as_str().into();
     }

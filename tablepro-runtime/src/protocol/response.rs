@@ -41,12 +41,7 @@ pub(crate) struct Response {
 pub(super) enum Body {
     /// A whole result. Listings share theirs.
     Json(Arc<str>),
-    Tool {
-        invocation: Invocation,
-        service: Service,
-        revision: Revision,
-        verdict: Verdict,
-    },
+    Tool { invocation: Invocation, service: Service, revision: Revision, verdict: Verdict },
     Error(RpcError),
     Batch(Vec<Response>),
 }

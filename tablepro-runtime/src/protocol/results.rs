@@ -3,21 +3,15 @@
 use serde_json::{Value, json};
 use tablepro_contract::Kind;
 
-use super::Verdict;
 use super::error::{INTERNAL_ERROR, INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError, excerpt};
 use super::response::{Body, ERROR_KEY, Freshness, NOTICES_KEY};
+use super::Verdict;
 use crate::dispatch::sentences;
 use crate::registry::Entry;
 use crate::state::lock;
 use crate::{CallError, Content, Context, Invocation, Notice, PromptMessage, Reply};
 
-pub(super) fn shape(
-    context: &Context,
-    kind: Kind,
-    entry: Option<&Entry>,
-    invocation: Invocation,
-    verdict: Verdict,
-) -> Body {
+pub(super) fn shape(context: &Context, kind: Kind, entry: Option<&Entry>, invocation: Invocation, verdict: Verdict) -> Body {
     let (service, revision) = (context.service(), context.revision());
     if let Some(entry) = entry.filter(|_| revision.is_stateless()) {
         let rounds = lock(&context.request().rounds);
@@ -67,9 +61,7 @@ fn rpc_error(context: &Context, error: &CallError, spoken: &str, notices: &[&Not
             data["uri"] = excerpt(uri).into();
         }
         let code = match error.code() {
-            CallError::UNKNOWN_RESOURCE | CallError::REMOVED
-                if context.uri().is_some() && !context.revision().is_stateless() =>
-            {
+            CallError::UNKNOWN_RESOURCE | CallError::REMOVED if context.uri().is_some() && !context.revision().is_stateless() => {
                 RESOURCE_NOT_FOUND
             }
             CallError::UNKNOWN_TOOL

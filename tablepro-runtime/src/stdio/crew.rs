@@ -19,9 +19,9 @@ use tokio::sync::Notify;
 
 use super::input::{Input, Line};
 use super::output::Output;
-use crate::Service;
 use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
 use crate::state::lock;
+use crate::Service;
 
 /// A function that last took this long is worth waking another core for.
 const HEAVY_MICROS: u32 = 40;
@@ -121,8 +121,7 @@ impl Crew {
         // Messages are taken in before the input is left, so that a cancellation cannot overtake its call. A large one
         // gives that up for speed, unless it may be the handshake that all later ones depend on.
         let large = desk.line.len() >= LARGE_BYTES
-            && (self.peer.session.revision().is_some()
-                || memchr::memmem::find(&desk.line, b"\"initialize\"").is_none());
+            && (self.peer.session.revision().is_some() || memchr::memmem::find(&desk.line, b"\"initialize\"").is_none());
         if large {
             self.leave(more && self.has_idle_core());
         }
@@ -131,11 +130,7 @@ impl Crew {
             Line::Whole => protocol::receive(&self.peer, &desk.line, Arrival { headers: None, may_block: true }),
             Line::Cut(at) => Step::Ready(protocol::oversized(&self.peer.session, &desk.line[..at], &desk.line[at..])),
         };
-        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step {
-            Some(&self.costs[entry.index])
-        } else {
-            None
-        };
+        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step { Some(&self.costs[entry.index]) } else { None };
         let expected = cost.map_or(0, |cost| cost.load(Ordering::Relaxed));
         if !large {
             self.leave(expected >= SLOW_MICROS || (expected >= HEAVY_MICROS && more && self.has_idle_core()));

@@ -106,10 +106,7 @@ pub const fn require_last_successor(declaration: &Declaration) {
     if declaration.last_successor().is_none() {
         let mut bytes = [0; 1024];
         let mut message = Message::new(&mut bytes);
-        message
-            .text("the replacements of ")
-            .code(declaration.name)
-            .text(" go round in a circle, so a client is never told where to go");
+        message.text("the replacements of ").code(declaration.name).text(" go round in a circle, so a client is never told where to go");
         panic!("{}", message.text("\n  help: end the chain with one that is not deprecated").as_str());
     }
 }
@@ -120,11 +117,7 @@ pub const fn require_unclaimed(found: Option<Link<Declaration>>) {
     if let Some(declaration) = found {
         let (mut bytes, declaration) = ([0; 1024], declaration.get());
         let mut message = Message::new(&mut bytes);
-        message
-            .text("an included catalog already has a ")
-            .text(declaration.kind.noun())
-            .text(" ")
-            .code(declaration.name);
+        message.text("an included catalog already has a ").text(declaration.kind.noun()).text(" ").code(declaration.name);
         panic!("{}", message.text("\n  help: give this one another name").as_str());
     }
 }
