@@ -110,7 +110,10 @@ impl Client {
             text.truncate(text.floor_char_boundary(NAME_BYTES));
             text.shrink_to_fit();
         }
-        Self { identity, capabilities: capabilities.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default() }
+        Self {
+            identity,
+            capabilities: capabilities.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default(),
+        }
     }
 
     /// Its name, such as `claude-code`.

@@ -200,6 +200,7 @@ impl Context {
     }
 
     /// Waits until the call is cancelled or times out, for work that the function handed to another task.
+    /// If the call ends in any other way, this waits for ever.
     pub async fn cancelled(&self) {
         self.until(Self::is_cancelled).await;
     }

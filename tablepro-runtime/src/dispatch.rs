@@ -1,7 +1,7 @@
 //! One use of a tool, resource, prompt or URL action: access check, lifecycle, arguments, the function, its result.
 //!
-//! [`bind`] has no effect but to read arguments, so a parser may call it before it has seen the whole message. Nothing
-//! here knows JSON-RPC; what a use leaves in the activity log is in `usage`.
+//! [`bind`] leaves no trace once its result is dropped, so a parser may call it before it has seen the whole message.
+//! Nothing here knows JSON-RPC; what a use leaves in the activity log is in `usage`.
 
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,7 +18,11 @@ use crate::notice::Tombstone;
 use crate::registry::Entry;
 use crate::reply::{Job, Work};
 use crate::routes::Found;
+use crate::service::Permit;
 use crate::{CallError, Context, Notice, Outcome, Reply, schema, usage};
+
+/// The `tracing` target of the span around each use.
+pub(crate) const SPAN_TARGET: &str = "call";
 
 /// A finished use, with the deprecation notices that it earned.
 #[derive(Debug)]
@@ -37,6 +41,8 @@ pub(crate) enum Bound {
     Item {
         entry: &'static Entry,
         job: Result<Job, CallError>,
+        /// Taken as the message is read, so that a transport can tell at once whether there is room for the next.
+        permit: Result<Permit, CallError>,
         /// Deprecated parts of the input that were sent.
         announced: Vec<PartId>,
         /// The arguments as JSON, kept only where there is middleware to show them to.
@@ -83,7 +89,8 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
         let first = serde_json::Deserializer::from_str(json).into_iter::<&serde_json::value::RawValue>().next();
         first.and_then(Result::ok).map_or("null", |value| value.get()).into()
     });
-    (Bound::Item { entry, job, announced: arguments.announced().to_vec(), arguments: kept }, length)
+    let permit = context.service().admit();
+    (Bound::Item { entry, job, permit, announced: arguments.announced().to_vec(), arguments: kept }, length)
 }
 
 impl Bound {
@@ -105,10 +112,10 @@ impl Bound {
     /// Runs it. With `may_block`, a plain `fn` runs within the first poll.
     pub(crate) async fn run(self, context: &Context, may_block: bool) -> Invocation {
         let (kind, name, error) = match self {
-            Self::Item { entry, job, announced, arguments } => {
+            Self::Item { entry, job, permit, announced, arguments } => {
                 let declaration = entry.definition.declaration;
-                let span = tracing::debug_span!("call", kind = declaration.kind.noun(), name = declaration.name);
-                let outcome = supervise(context, entry, job, arguments, may_block).instrument(span).await;
+                let span = tracing::info_span!(target: SPAN_TARGET, "call", kind = declaration.kind.noun(), name = declaration.name, id = context.request().id);
+                let outcome = supervise(context, entry, job, permit, arguments, may_block).instrument(span).await;
                 return conclude(context, entry, outcome, &announced);
             }
             Self::Denied(entry) => {
@@ -146,10 +153,11 @@ async fn supervise(
     context: &Context,
     entry: &'static Entry,
     job: Result<Job, CallError>,
+    permit: Result<Permit, CallError>,
     arguments: Option<Arc<str>>,
     may_block: bool,
 ) -> Outcome {
-    let permit = context.service().admit()?;
+    let permit = permit?;
     let timeout = entry.definition.timeout.or(context.service().settings().limits.timeout);
     let work = pin!(async {
         match arguments {
@@ -198,7 +206,7 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
             if entry.wraps_result() {
                 json.wrap();
             }
-            if cfg!(debug_assertions) || entry.has_notices() {
+            if cfg!(debug_assertions) || announces_output(entry) {
                 match schema::inspect_result(entry, json.as_str()) {
                     Ok(parts) => sent = parts,
                     Err(fault) if cfg!(debug_assertions) => outcome = Err(CallError::internal(fault)),
@@ -225,6 +233,12 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
     }
     let outcome = outcome.map_err(|error| context.service().settings().reword(error, declaration.name));
     Invocation { outcome, notices, output_notices }
+}
+
+/// Whether a result has to be read through for deprecated fields.
+fn announces_output(entry: &Entry) -> bool {
+    let notices = || (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
+    entry.has_notices() && notices().any(|notice| notice.path.starts_with("output"))
 }
 
 /// Several notices as one text.

@@ -50,7 +50,8 @@ impl Lifetime {
 /// Runs `work` with the runtime that functions run on. Threads that are still blocked afterwards are not waited for.
 pub(crate) fn with_runtime<T>(work: impl FnOnce(&Runtime) -> T) -> io::Result<T> {
     // The limit on calls in flight bounds the threads. A lower bound here would queue calls behind blocked ones.
-    let runtime = Builder::new_multi_thread().enable_all().max_blocking_threads(1 << 15).thread_stack_size(8 << 20).build()?;
+    let runtime =
+        Builder::new_multi_thread().enable_all().max_blocking_threads(1 << 15).thread_stack_size(8 << 20).build()?;
     let done = work(&runtime);
     runtime.shutdown_background();
     Ok(done)

@@ -33,7 +33,7 @@ pub enum Reply {
     Messages(Vec<PromptMessage>),
 }
 
-/// The text of one JSON value, on one line.
+/// The text of one JSON value, with no line break or tab in it.
 #[derive(Debug)]
 pub struct Json(String);
 
@@ -58,9 +58,9 @@ impl Json {
 
     fn written(mut bytes: Vec<u8>, written: serde_json::Result<()>) -> Result<Self, CallError> {
         written.map_err(|error| CallError::internal(format_args!("the result cannot be written as JSON: {error}")))?;
-        // A `RawValue` keeps its line breaks, which would end the message. JSON allows them only between tokens.
-        if memchr::memchr2(b'\n', b'\r', &bytes).is_some() {
-            bytes.retain(|byte| !matches!(byte, b'\n' | b'\r'));
+        // A `RawValue` keeps its layout, and a line break would end the message. JSON has these only between tokens.
+        if memchr::memchr3(b'\n', b'\r', b'\t', &bytes).is_some() {
+            bytes.retain(|byte| !matches!(byte, b'\n' | b'\r' | b'\t'));
         }
         // SAFETY: serde_json writes only UTF-8, and taking ASCII bytes out of UTF-8 leaves UTF-8.
         Ok(Self(unsafe { String::from_utf8_unchecked(bytes) }))

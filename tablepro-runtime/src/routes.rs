@@ -27,8 +27,10 @@ pub(crate) enum Found {
 
 impl Routes {
     pub(crate) fn new(registry: &'static Registry, kind: Kind) -> Self {
-        let present = registry.entries(kind).iter().map(|entry| (entry.definition.declaration.name, Destination::Present(entry)));
-        let removed = registry.removed(kind).map(|tombstone| (tombstone.name.as_str(), Destination::Removed(tombstone)));
+        let present =
+            registry.entries(kind).iter().map(|entry| (entry.definition.declaration.name, Destination::Present(entry)));
+        let removed =
+            registry.removed(kind).map(|tombstone| (tombstone.name.as_str(), Destination::Removed(tombstone)));
         let mut routes: Vec<_> = present.chain(removed).map(|(name, to)| (UriTemplate::new(name), to)).collect();
         // A present template may well have taken over the URIs of a removed one.
         routes.sort_by_key(|(template, to)| (matches!(to, Destination::Removed(_)), Reverse(template.specificity())));

@@ -135,7 +135,11 @@ impl Service {
 
     pub(crate) fn admit(&self) -> Result<Permit, CallError> {
         let limit = self.0.settings.limits.calls;
-        match self.0.calls.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |calls| (calls < limit).then_some(calls + 1)) {
+        match self
+            .0
+            .calls
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |calls| (calls < limit).then_some(calls + 1))
+        {
             Ok(_) => Ok(Permit(self.clone())),
             Err(_) => Err(CallError::new(
                 CallError::TOO_MANY_CALLS,

@@ -63,7 +63,8 @@ impl UriTemplate {
             uri.split_once('?').unwrap_or((uri, ""))
         };
         let path = self.capture_path(path)?;
-        let pairs = query.split('&').filter(|pair| !pair.is_empty()).map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+        let pairs =
+            query.split('&').filter(|pair| !pair.is_empty()).map(|pair| pair.split_once('=').unwrap_or((pair, "")));
         let query = pairs.map(|(key, value)| decode(key).zip(decode(value))).collect::<Option<_>>()?;
         Some(Captures { path, query })
     }
@@ -80,7 +81,9 @@ impl UriTemplate {
             for at in (0..=bytes.len()).rev() {
                 fits[i][at] = match piece {
                     Piece::Literal(text) => bytes[at..].starts_with(text.as_bytes()) && fits[i + 1][at + text.len()],
-                    _ => bytes.get(at).is_some_and(|byte| piece.takes(*byte)) && (fits[i + 1][at + 1] || fits[i][at + 1]),
+                    _ => {
+                        bytes.get(at).is_some_and(|byte| piece.takes(*byte)) && (fits[i + 1][at + 1] || fits[i][at + 1])
+                    }
                 };
             }
         }

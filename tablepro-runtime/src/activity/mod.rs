@@ -127,7 +127,8 @@ impl Log {
 
     /// Whether anyone would see an entry for an ordinary use, which is otherwise not even built.
     pub(crate) fn keeps_ordinary_uses(&self) -> bool {
-        self.0.iter().any(|(least, _)| *least == Level::Debug) || tracing::enabled!(target: TARGET, tracing::Level::DEBUG)
+        self.0.iter().any(|(least, _)| *least == Level::Debug)
+            || tracing::enabled!(target: TARGET, tracing::Level::DEBUG)
     }
 
     pub(crate) fn record(&self, activity: &Activity) {

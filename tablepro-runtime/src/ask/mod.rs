@@ -67,7 +67,11 @@ impl Context {
     ///
     /// # Errors
     /// If the client cannot show forms, fails, or answers with what is not a `T`.
-    pub async fn elicit<T: JsonSchema + DeserializeOwned>(&self, key: &str, message: &str) -> Result<Answer<T>, AskError> {
+    pub async fn elicit<T: JsonSchema + DeserializeOwned>(
+        &self,
+        key: &str,
+        message: &str,
+    ) -> Result<Answer<T>, AskError> {
         self.elicit_with_schema(key, message, form::schema::<T>()).await
     }
 
@@ -75,7 +79,12 @@ impl Context {
     ///
     /// # Errors
     /// As for [`Context::elicit`].
-    pub async fn elicit_with_schema<T: DeserializeOwned>(&self, key: &str, message: &str, schema: Value) -> Result<Answer<T>, AskError> {
+    pub async fn elicit_with_schema<T: DeserializeOwned>(
+        &self,
+        key: &str,
+        message: &str,
+        schema: Value,
+    ) -> Result<Answer<T>, AskError> {
         let params = json!({ "message": message, "requestedSchema": schema });
         Ok(match read_answer(self.ask(key, Need::Form, params).await?)? {
             Answer::Accepted(content) => Answer::Accepted(read(content)?),
@@ -124,7 +133,9 @@ impl Context {
         let (client, revision) = (self.client(), self.revision());
         let (method, capability, capable) = match need {
             Need::Form => ("elicitation/create", "elicitation", client.can_elicit() && revision >= Revision::June2025),
-            Need::Url => ("elicitation/create", "elicitation.url", client.can_elicit_url() && revision >= Revision::November2025),
+            Need::Url => {
+                ("elicitation/create", "elicitation.url", client.can_elicit_url() && revision >= Revision::November2025)
+            }
             Need::Sampling => ("sampling/createMessage", "sampling", client.can_sample()),
             Need::Roots => ("roots/list", "roots", client.can_list_roots()),
         };
@@ -160,7 +171,9 @@ fn read<T: DeserializeOwned>(answer: Value) -> Result<T, AskError> {
 
 fn read_answer(mut answer: Value) -> Result<Answer<Value>, AskError> {
     match answer["action"].as_str() {
-        Some("accept") => Ok(Answer::Accepted(Some(answer["content"].take()).filter(|content| !content.is_null()).unwrap_or(json!({})))),
+        Some("accept") => Ok(Answer::Accepted(
+            Some(answer["content"].take()).filter(|content| !content.is_null()).unwrap_or(json!({})),
+        )),
         Some("decline") => Ok(Answer::Declined),
         Some("cancel") => Ok(Answer::Dismissed),
         _ => Err(AskError::InvalidAnswer("`action` must be accept, decline or cancel".to_owned())),

@@ -80,7 +80,8 @@ impl Rounds {
 fn pack(name: &str, answers: &str) -> String {
     // FNV-1a, since std's hasher may differ between two builds that serve side by side.
     let bytes = name.bytes().chain([0]).chain(answers.bytes());
-    let checksum = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let checksum =
+        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     format!("{FORMAT}.{checksum:016x}.{answers}")
 }
 

@@ -20,11 +20,14 @@ pub(super) fn run(server: Server, matches: &ArgMatches) -> Finished {
     let registry = server.usable_registry()?;
     let mut text = String::new();
     if matches.get_flag("json") {
-        let tools = registry.entries(Kind::Tool).iter().map(|entry| schema::tool_listing(entry, server.settings.schemas));
+        let tools =
+            registry.entries(Kind::Tool).iter().map(|entry| schema::tool_listing(entry, server.settings.schemas));
         text = format!("{:#}", json!({ "tools": tools.collect::<Vec<_>>() }));
     } else {
         let headings = ["Tools", "Resources", "Prompts", "URL actions"];
-        for (kind, heading) in Kind::ALL.into_iter().zip(headings).filter(|(kind, _)| !registry.entries(*kind).is_empty()) {
+        for (kind, heading) in
+            Kind::ALL.into_iter().zip(headings).filter(|(kind, _)| !registry.entries(*kind).is_empty())
+        {
             writeln!(text, "{heading}:")?;
             registry.entries(kind).iter().try_for_each(|entry| describe(&mut text, entry))?;
             text.push('\n');
@@ -39,7 +42,8 @@ fn describe(text: &mut String, entry: &Entry) -> std::fmt::Result {
     write!(text, "  {}", declaration.name)?;
     if matches!(declaration.kind, Kind::Tool | Kind::Prompt) {
         let fields = protocol::declared_arguments(entry).iter().filter(|field| field.alias_of.is_none());
-        let names: Vec<_> = fields.map(|field| format!("{}{}", field.name, if field.required { "" } else { "?" })).collect();
+        let names: Vec<_> =
+            fields.map(|field| format!("{}{}", field.name, if field.required { "" } else { "?" })).collect();
         write!(text, "({})", names.join(", "))?;
     }
     let hints = declaration.hints;

@@ -79,10 +79,13 @@ impl Server {
         Ok(self.build()?)
     }
 
-    /// Runs the command that the process was started with; `serve` if there is none. It starts tokio itself, so call it
-    /// from a plain `fn main`.
+    /// Runs the command that the process was started with; `serve` if there is none. It starts tokio itself.
     #[must_use]
     pub fn run(mut self) -> ExitCode {
+        // Under `#[tokio::main]`: tokio lets no thread wait on a second runtime.
+        if tokio::runtime::Handle::try_current().is_ok() {
+            return std::thread::spawn(|| self.run()).join().unwrap_or(ExitCode::FAILURE);
+        }
         let mut command = self.command();
         let matches = command.get_matches_mut();
         self.execute(&mut command, &matches).unwrap_or_else(|error| {

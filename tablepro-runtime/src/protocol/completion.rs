@@ -66,11 +66,15 @@ pub(super) async fn complete(context: Context, params: Params) -> Result<Body, R
     if let Some(entry) = entry.filter(|entry| context.peer().may_use(entry)) {
         let (Typing { name, value }, graph) = (params.argument, entry.item().graph);
         let typed = value.to_lowercase();
-        let offered = declared_arguments(entry).iter().filter(|field| field.name == name).flat_map(|field| choices(graph, field.node));
+        let offered = declared_arguments(entry)
+            .iter()
+            .filter(|field| field.name == name)
+            .flat_map(|field| choices(graph, field.node));
         values.extend(offered.filter(|choice| choice.to_lowercase().starts_with(&typed)).map(str::to_owned));
         if let Some(completer) = service.settings().completer.as_ref().filter(|_| values.is_empty()) {
             let others = params.context.map(|filled| filled.arguments).unwrap_or_default();
-            let completion = Completion { item: entry.definition.declaration.name, argument: name, typed: value, others };
+            let completion =
+                Completion { item: entry.definition.declaration.name, argument: name, typed: value, others };
             values = completer(completion, context.clone()).await;
         }
     }
@@ -96,7 +100,8 @@ fn choices(graph: Graph<'_>, node: NodeId) -> Vec<&'static str> {
         Node::Bool => vec!["true", "false"],
         Node::Literal(Literal::Text(text)) => vec![text],
         Node::Union(variants) => {
-            let current = graph.slice(variants).iter().filter(|part| part.alias_of.is_none() && part.life.deprecated.is_none());
+            let current =
+                graph.slice(variants).iter().filter(|part| part.alias_of.is_none() && part.life.deprecated.is_none());
             current.flat_map(|variant| choices(graph, variant.node)).collect()
         }
         _ => Vec::new(),

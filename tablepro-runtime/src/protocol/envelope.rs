@@ -110,7 +110,8 @@ impl<'a> Envelope<'a> {
 
     /// Binds the arguments that the cursor is at, if the tool is known by now. True if that stepped over them.
     fn bind(&mut self, walk: &mut Walk<'a, '_>) -> bool {
-        let (Some(peer), Some(r#""tools/call""#), Some(name)) = (walk.peer, self.get(Member::Method), self.text(Member::Name))
+        let (Some(peer), Some(r#""tools/call""#), Some(name)) =
+            (walk.peer, self.get(Member::Method), self.text(Member::Name))
         else {
             return false;
         };
@@ -239,7 +240,9 @@ impl From<Unreadable> for RpcError {
     fn from(unreadable: Unreadable) -> Self {
         match unreadable {
             Unreadable::Syntax => Self::parse("the message is not valid JSON"),
-            Unreadable::TooDeep => Self::parse(format_args!("the message is nested more than {} levels deep", max_depth())),
+            Unreadable::TooDeep => {
+                Self::parse(format_args!("the message is nested more than {} levels deep", max_depth()))
+            }
             Unreadable::NotAnObject => Self::invalid_request("a message must be a JSON object"),
             Unreadable::RepeatedKey => Self::invalid_request("a key is repeated"),
         }

@@ -9,7 +9,12 @@ use crate::context::Request;
 use crate::{Client, LogLevel};
 
 /// Gives the revision that the request is served under.
-pub(super) fn admit(session: &Session, method: &str, envelope: &Envelope<'_>, headers: Option<Headers<'_>>) -> Result<Revision, RpcError> {
+pub(super) fn admit(
+    session: &Session,
+    method: &str,
+    envelope: &Envelope<'_>,
+    headers: Option<Headers<'_>>,
+) -> Result<Revision, RpcError> {
     let header = headers.and_then(|headers| headers.version);
     let header_revision = header.and_then(Revision::parse).filter(|revision| !revision.is_stateless());
     let header_is_stateless = header.is_some() && header_revision.is_none() && method != "initialize";
@@ -30,7 +35,8 @@ pub(super) fn admit(session: &Session, method: &str, envelope: &Envelope<'_>, he
 
 fn admit_stateless(method: &str, envelope: &Envelope<'_>, headers: Option<Headers<'_>>) -> Result<Revision, RpcError> {
     let missing = |key: &str| {
-        RpcError::invalid_params(format_args!("`_meta` needs `io.modelcontextprotocol/{key}`")).with_verdict(Verdict::BadRequest)
+        RpcError::invalid_params(format_args!("`_meta` needs `io.modelcontextprotocol/{key}`"))
+            .with_verdict(Verdict::BadRequest)
     };
     let version = envelope.text(Member::Version).ok_or_else(|| missing("protocolVersion"))?;
     if !envelope.get(Member::ClientCapabilities).is_some_and(|json| json.starts_with('{')) {
@@ -72,6 +78,8 @@ pub(super) fn request(id: &str, revision: Revision, envelope: &Envelope<'_>) -> 
 /// Reads the JSON of a level, in any letter case.
 pub(super) fn log_level(json: &str) -> Result<LogLevel, RpcError> {
     serde_json::from_str(&json.to_ascii_lowercase()).map_err(|_| {
-        RpcError::invalid_params("a log level is one of debug, info, notice, warning, error, critical, alert, emergency")
+        RpcError::invalid_params(
+            "a log level is one of debug, info, notice, warning, error, critical, alert, emergency",
+        )
     })
 }

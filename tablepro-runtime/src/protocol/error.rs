@@ -60,7 +60,9 @@ impl RpcError {
     }
 
     pub(super) fn missing_capability(message: &str, required: &Value) -> Self {
-        Self::new(-32021, message).with_data(json!({ "requiredCapabilities": required })).with_verdict(Verdict::BadRequest)
+        Self::new(-32021, message)
+            .with_data(json!({ "requiredCapabilities": required }))
+            .with_verdict(Verdict::BadRequest)
     }
 
     pub(super) fn unsupported_version(requested: &str) -> Self {

@@ -26,7 +26,13 @@ type Pages = Vec<Arc<str>>;
 pub(crate) struct Listings([[OnceLock<Pages>; Revision::ALL.len()]; 4]);
 
 impl Listings {
-    pub(super) fn page(&self, service: &Service, list: List, revision: Revision, page: usize) -> Result<Body, RpcError> {
+    pub(super) fn page(
+        &self,
+        service: &Service,
+        list: List,
+        revision: Revision,
+        page: usize,
+    ) -> Result<Body, RpcError> {
         let pages = self.0[list as usize][revision as usize].get_or_init(|| {
             let entries = entries(service, list, revision);
             (0..).map_while(|page| write_page(service, list, revision, &entries, page, Freshness::Fixed)).collect()
@@ -43,7 +49,9 @@ pub(super) async fn live_resources(context: Context, page: usize) -> Result<Body
         let listed = lister(context.clone()).await;
         entries.extend(listed.iter().map(|resource| json!(resource).to_string()));
     }
-    write_page(service, List::Resources, revision, &entries, page, Freshness::Live).map(Body::Json).ok_or_else(bad_cursor)
+    write_page(service, List::Resources, revision, &entries, page, Freshness::Live)
+        .map(Body::Json)
+        .ok_or_else(bad_cursor)
 }
 
 pub(super) fn bad_cursor() -> RpcError {
@@ -51,7 +59,14 @@ pub(super) fn bad_cursor() -> RpcError {
 }
 
 /// A cursor is the number of a page. Even an empty list has a first page.
-fn write_page(service: &Service, list: List, revision: Revision, entries: &[String], page: usize, freshness: Freshness) -> Option<Arc<str>> {
+fn write_page(
+    service: &Service,
+    list: List,
+    revision: Revision,
+    entries: &[String],
+    page: usize,
+    freshness: Freshness,
+) -> Option<Arc<str>> {
     let size = service.settings().page_size.unwrap_or(usize::MAX);
     let mut pages = entries.chunks(size).skip(page);
     let listed = pages.next().or((page == 0).then_some(&[]))?;
@@ -74,7 +89,9 @@ fn entries(service: &Service, list: List, revision: Revision) -> Vec<String> {
         List::Resources | List::Templates => Kind::Resource,
         List::Prompts => Kind::Prompt,
     };
-    let belongs = |entry: &&Entry| kind != Kind::Resource || entry.definition.declaration.name.contains('{') == (list == List::Templates);
+    let belongs = |entry: &&Entry| {
+        kind != Kind::Resource || entry.definition.declaration.name.contains('{') == (list == List::Templates)
+    };
     let write = |entry| {
         let mut listed = match list {
             List::Tools => schema::tool_listing(entry, service.settings().schemas),
@@ -109,7 +126,8 @@ fn prompt(service: &Service, entry: &Entry) -> Value {
     let input = schema::input_schema(entry, service.settings().schemas);
     let mut properties: Vec<_> = input["properties"].as_object().into_iter().flatten().collect();
     // Some clients take a prompt's arguments by position.
-    properties.sort_by_key(|(name, _)| completion::declared_arguments(entry).iter().position(|field| field.name == *name));
+    properties
+        .sort_by_key(|(name, _)| completion::declared_arguments(entry).iter().position(|field| field.name == *name));
     let argument = |(name, property): (&String, &Value)| {
         let required = input["required"].as_array().is_some_and(|required| required.iter().any(|key| key == name));
         let mut argument = json!({ "name": name, "required": required });

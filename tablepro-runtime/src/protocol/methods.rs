@@ -12,7 +12,10 @@ use super::envelope::{Envelope, Member};
 use super::error::{INTERNAL_ERROR, RpcError};
 use super::listing::{self, List};
 use super::response::Body;
-use super::{Arrival, Peer, Pending, Response, Revision, Session, Step, Verdict, completion, era, opening, results, subscriptions};
+use super::{
+    Arrival, Peer, Pending, Response, Revision, Session, Step, Verdict, completion, era, opening, results,
+    subscriptions,
+};
 use crate::ask::Rounds;
 use crate::context::Request;
 use crate::dispatch::{self, unless_panicked};
@@ -51,6 +54,10 @@ pub(super) fn notified(session: &Session, method: &str, envelope: &Envelope<'_>)
     }
 }
 
+fn internal(error: CallError) -> RpcError {
+    RpcError::new(INTERNAL_ERROR, error.message())
+}
+
 impl Admitted<'_> {
     fn route(self, method: &str) -> Result<Step, RpcError> {
         if self.envelope.get(Member::Params).is_some_and(|json| !json.starts_with('{')) {
@@ -82,7 +89,9 @@ impl Admitted<'_> {
                 Ok(self.now(&json!({})))
             }
             "server/discover" => Ok(self.now(&opening::discover(session.service()))),
-            "subscriptions/listen" if !in_session && (has(Capability::Subscriptions) || has(Capability::ListChanges)) => {
+            "subscriptions/listen"
+                if !in_session && (has(Capability::Subscriptions) || has(Capability::ListChanges)) =>
+            {
                 let params = self.envelope.params()?;
                 self.later(|context| subscriptions::listen(context, params))
             }
@@ -103,7 +112,6 @@ impl Admitted<'_> {
     where
         F: Future<Output = Result<Body, RpcError>> + Send + 'static,
     {
-        let internal = |error: CallError| RpcError::new(INTERNAL_ERROR, error.message());
         let permit = self.peer.session.service().admit().map_err(internal)?;
         let context = Context::new(self.peer.clone());
         context.begin(era::request(self.id, self.revision, &self.envelope)?);
@@ -132,7 +140,11 @@ impl Admitted<'_> {
 
     fn invoke(mut self, kind: Kind) -> Result<Step, RpcError> {
         let early = self.envelope.bound.take();
-        let name = if kind == Kind::Resource { self.required(Member::Uri, "uri")? } else { self.required(Member::Name, "name")? };
+        let name = if kind == Kind::Resource {
+            self.required(Member::Uri, "uri")?
+        } else {
+            self.required(Member::Name, "name")?
+        };
         let (context, bound) = early.unwrap_or_else(|| {
             let context = Context::new(self.peer.clone());
             let bound = match kind {
@@ -145,18 +157,27 @@ impl Admitted<'_> {
         let mut rounds = Rounds::default();
         let entry = bound.entry();
         if let Some(entry) = entry.filter(|_| self.revision.is_stateless()) {
-            let (responses, state) = (self.envelope.sent(Member::InputResponses), self.envelope.text(Member::RequestState));
-            rounds = Rounds::resume(entry.definition.declaration.name, responses, state.as_deref()).map_err(RpcError::invalid_params)?;
+            let (responses, state) =
+                (self.envelope.sent(Member::InputResponses), self.envelope.text(Member::RequestState));
+            rounds = Rounds::resume(entry.definition.declaration.name, responses, state.as_deref())
+                .map_err(RpcError::invalid_params)?;
             rounds.holds_thread = bound.holds_thread();
         }
         let uri = (kind == Kind::Resource).then(|| name.into_owned());
-        context.begin(Request { uri, rounds: Mutex::new(rounds), ..era::request(self.id, self.revision, &self.envelope)? });
+        context.begin(Request {
+            uri,
+            rounds: Mutex::new(rounds),
+            ..era::request(self.id, self.revision, &self.envelope)?
+        });
 
         let verdict = bound.lacked_scope().map_or(Verdict::Served, Verdict::Forbidden);
         let (flight, may_block) = (Session::depart(context), self.may_block);
         let future = Box::pin(async move {
-            let invocation = bound.run(flight.context(), may_block).await;
-            let body = results::shape(flight.context(), kind, entry, invocation, verdict);
+            // The function's own panic is caught further in. This is for the application's sinks, `Drop`s and hooks.
+            let body = match unless_panicked(pin!(bound.run(flight.context(), may_block))).await {
+                Ok(invocation) => results::shape(flight.context(), kind, entry, invocation, verdict),
+                Err(error) => Body::Error(internal(error)),
+            };
             flight.land(body)
         });
         Ok(Step::Later(Pending { entry, future }))

@@ -25,6 +25,7 @@ mod error;
 mod listing;
 mod methods;
 mod opening;
+mod quote;
 mod response;
 mod results;
 mod revision;
@@ -40,8 +41,8 @@ use serde_json::Value;
 pub use self::completion::Completion;
 pub(crate) use self::completion::declared_arguments;
 use self::envelope::{Envelope, Member, Unreadable};
-pub(crate) use self::error::excerpt;
 use self::error::RpcError;
+pub(crate) use self::error::excerpt;
 pub(crate) use self::listing::Listings;
 pub(crate) use self::opening::implied_capabilities;
 pub(crate) use self::response::{ERROR_KEY, NOTICES_KEY, Response, Verdict};
@@ -133,7 +134,11 @@ pub(crate) fn receive(peer: &Peer, message: &[u8], arrival: Arrival<'_>) -> Step
         return refuse(peer, None, RpcError::parse("the message is not UTF-8"));
     };
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.trim_ascii_start().starts_with('[') { receive_batch(peer, text, arrival) } else { receive_one(peer, text, arrival) }
+    if text.trim_ascii_start().starts_with('[') {
+        receive_batch(peer, text, arrival)
+    } else {
+        receive_one(peer, text, arrival)
+    }
 }
 
 /// The refusal of a message over the size limit, of which only the first and the last bytes were kept.
@@ -159,7 +164,9 @@ fn receive_one(peer: &Peer, text: &str, arrival: Arrival<'_>) -> Step {
         let id = envelope.id().filter(|_| unreadable != Unreadable::Syntax);
         return refuse(peer, id, unreadable.into());
     }
-    if envelope.get(Member::Method).is_none() && envelope.sent(Member::Result).or(envelope.sent(Member::Error)).is_some() {
+    if envelope.get(Member::Method).is_none()
+        && envelope.sent(Member::Result).or(envelope.sent(Member::Error)).is_some()
+    {
         peer.session.answered(envelope.id(), envelope.get(Member::Result), envelope.get(Member::Error));
         return Step::Nothing;
     }

@@ -27,7 +27,9 @@ pub(super) struct Hello<'a> {
 pub(super) fn initialize(session: &Session, hello: Hello<'_>) -> Result<Value, RpcError> {
     let asked = hello.protocol_version.as_str().and_then(Revision::parse);
     let revision = asked.filter(|revision| !revision.is_stateless()).unwrap_or_default();
-    if !session.open(revision, Client::read(hello.client_info.map(RawValue::get), hello.capabilities.map(RawValue::get))) {
+    if !session
+        .open(revision, Client::read(hello.client_info.map(RawValue::get), hello.capabilities.map(RawValue::get)))
+    {
         return Err(RpcError::invalid_request("Session already initialized").with_verdict(Verdict::Served));
     }
     let settings = session.service().settings();
@@ -50,13 +52,20 @@ fn introduce(mut result: Value, settings: &Settings) -> Value {
     let changes = settings.has(Capability::ListChanges);
     let declared = [
         (Capability::Tools, "tools", json!({ "listChanged": changes })),
-        (Capability::Resources, "resources", json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) })),
+        (
+            Capability::Resources,
+            "resources",
+            json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) }),
+        ),
         (Capability::Prompts, "prompts", json!({ "listChanged": changes })),
         (Capability::Logging, "logging", json!({})),
         (Capability::Completions, "completions", json!({})),
     ];
-    result["capabilities"] =
-        declared.into_iter().filter(|(capability, ..)| settings.has(*capability)).map(|(_, key, value)| (key, value)).collect();
+    result["capabilities"] = declared
+        .into_iter()
+        .filter(|(capability, ..)| settings.has(*capability))
+        .map(|(_, key, value)| (key, value))
+        .collect();
     if let Some(instructions) = &settings.instructions {
         result["instructions"] = instructions.as_str().into();
     }
@@ -66,7 +75,12 @@ fn introduce(mut result: Value, settings: &Settings) -> Value {
 /// The capabilities that a catalog calls for.
 pub(crate) fn implied_capabilities(registry: &'static Registry) -> impl Iterator<Item = Capability> {
     // A client that remembers a removed name must still be able to ask, and be told what replaces it.
-    let has = |kind| !registry.entries(kind).is_empty() || registry.removed(kind).next().is_some();
+    let had = |kind: Kind| {
+        // Parsing a large lock would double the time to start, and most never mention the kind.
+        memchr::memmem::find(registry.manifest().lock, json!(kind).to_string().as_bytes()).is_some()
+            && registry.removed(kind).next().is_some()
+    };
+    let has = |kind| !registry.entries(kind).is_empty() || had(kind);
     let entries = |kinds: &'static [Kind]| kinds.iter().flat_map(|kind| registry.entries(*kind));
     let can_log = entries(&[Kind::Tool, Kind::Resource, Kind::Prompt])
         .flat_map(|entry| entry.definition.parameters)

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::Revision;
 use super::error::RpcError;
+use super::quote::quote_into;
 use crate::dispatch::sentences;
 use crate::{Invocation, Reply, Service};
 
@@ -17,6 +18,7 @@ use crate::{Invocation, Reply, Service};
 pub(crate) const ERROR_KEY: &str = "dev.tablepro/error";
 /// The `_meta` key of deprecation notices.
 pub(crate) const NOTICES_KEY: &str = "dev.tablepro/deprecations";
+const TEXT_BLOCK: &str = r#"{"type":"text","text":"#;
 const SERVER_KEY: &str = "io.modelcontextprotocol/serverInfo";
 
 /// What a response says of its request, for a transport that has status codes.
@@ -41,7 +43,12 @@ pub(crate) struct Response {
 pub(super) enum Body {
     /// A whole result. Listings share theirs.
     Json(Arc<str>),
-    Tool { invocation: Invocation, service: Service, revision: Revision, verdict: Verdict },
+    Tool {
+        invocation: Invocation,
+        service: Service,
+        revision: Revision,
+        verdict: Verdict,
+    },
     Error(RpcError),
     Batch(Vec<Response>),
 }
@@ -146,7 +153,11 @@ fn write_tool_result(out: &mut Vec<u8>, mut invocation: Invocation, service: &Se
     put(out, r#"{"content":["#);
     match &mut invocation.outcome {
         Ok(Reply::Nothing) => {}
-        Ok(Reply::Json(json)) => put_text_block(out, json.as_str()),
+        Ok(Reply::Json(json)) => {
+            put(out, TEXT_BLOCK);
+            quote_into(json, out);
+            out.push(b'}');
+        }
         Ok(Reply::Text(text)) => put_text_block(out, text),
         Ok(Reply::Content(blocks)) => blocks.drain(..).for_each(|block| put_element(out, &block.into_block(revision))),
         Ok(Reply::Messages(messages)) => {
@@ -194,7 +205,7 @@ fn write_tool_result(out: &mut Vec<u8>, mut invocation: Invocation, service: &Se
 
 fn put_text_block(out: &mut Vec<u8>, text: &str) {
     separate(out);
-    put(out, r#"{"type":"text","text":"#);
+    put(out, TEXT_BLOCK);
     escape_into(text, out);
     out.push(b'}');
 }

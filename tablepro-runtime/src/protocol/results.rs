@@ -3,15 +3,21 @@
 use serde_json::{Value, json};
 use tablepro_contract::Kind;
 
+use super::Verdict;
 use super::error::{INTERNAL_ERROR, INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError, excerpt};
 use super::response::{Body, ERROR_KEY, Freshness, NOTICES_KEY};
-use super::Verdict;
 use crate::dispatch::sentences;
 use crate::registry::Entry;
 use crate::state::lock;
 use crate::{CallError, Content, Context, Invocation, Notice, PromptMessage, Reply};
 
-pub(super) fn shape(context: &Context, kind: Kind, entry: Option<&Entry>, invocation: Invocation, verdict: Verdict) -> Body {
+pub(super) fn shape(
+    context: &Context,
+    kind: Kind,
+    entry: Option<&Entry>,
+    invocation: Invocation,
+    verdict: Verdict,
+) -> Body {
     let (service, revision) = (context.service(), context.revision());
     if let Some(entry) = entry.filter(|_| revision.is_stateless()) {
         let rounds = lock(&context.request().rounds);
@@ -19,6 +25,8 @@ pub(super) fn shape(context: &Context, kind: Kind, entry: Option<&Entry>, invoca
             return Body::Error(RpcError::missing_capability(error.message(), &required));
         }
         if let Some(result) = rounds.next_round(entry.definition.declaration.name) {
+            // Whatever this round left running will be started afresh by the next.
+            context.cancel();
             return Body::of(result, service, revision, Freshness::Uncached);
         }
     }
@@ -61,7 +69,9 @@ fn rpc_error(context: &Context, error: &CallError, spoken: &str, notices: &[&Not
             data["uri"] = excerpt(uri).into();
         }
         let code = match error.code() {
-            CallError::UNKNOWN_RESOURCE | CallError::REMOVED if context.uri().is_some() && !context.revision().is_stateless() => {
+            CallError::UNKNOWN_RESOURCE | CallError::REMOVED
+                if context.uri().is_some() && !context.revision().is_stateless() =>
+            {
                 RESOURCE_NOT_FOUND
             }
             CallError::UNKNOWN_TOOL

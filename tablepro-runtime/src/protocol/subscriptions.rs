@@ -75,7 +75,12 @@ impl Listeners {
 impl Listener {
     /// A session hears of changed lists without asking.
     pub(super) fn of_session() -> Arc<Self> {
-        let filter = Filter { tools_list_changed: true, prompts_list_changed: true, resources_list_changed: true, ..Filter::default() };
+        let filter = Filter {
+            tools_list_changed: true,
+            prompts_list_changed: true,
+            resources_list_changed: true,
+            ..Filter::default()
+        };
         Arc::new(Self { subscription: None, filter: Mutex::new(filter), outlet: Mutex::default() })
     }
 
@@ -87,9 +92,15 @@ impl Listener {
         let filter = lock(&self.filter);
         let (method, mut params) = match change {
             Change::List(Kind::Tool) if filter.tools_list_changed => ("notifications/tools/list_changed", json!({})),
-            Change::List(Kind::Prompt) if filter.prompts_list_changed => ("notifications/prompts/list_changed", json!({})),
-            Change::List(Kind::Resource) if filter.resources_list_changed => ("notifications/resources/list_changed", json!({})),
-            Change::Resource(uri) if filter.resource_subscriptions.contains(uri) => ("notifications/resources/updated", json!({ "uri": uri })),
+            Change::List(Kind::Prompt) if filter.prompts_list_changed => {
+                ("notifications/prompts/list_changed", json!({}))
+            }
+            Change::List(Kind::Resource) if filter.resources_list_changed => {
+                ("notifications/resources/list_changed", json!({}))
+            }
+            Change::Resource(uri) if filter.resource_subscriptions.contains(uri) => {
+                ("notifications/resources/updated", json!({ "uri": uri }))
+            }
             _ => return,
         };
         drop(filter);
@@ -138,7 +149,8 @@ pub(super) async fn listen(context: Context, Listen { notifications: mut filter 
 
     let id: Value = serde_json::from_str(&context.request().id).unwrap_or_default();
     let meta = json!({ SUBSCRIPTION_KEY: id });
-    let acknowledgement = notification("notifications/subscriptions/acknowledged", &json!({ "notifications": filter, "_meta": meta }));
+    let acknowledgement =
+        notification("notifications/subscriptions/acknowledged", &json!({ "notifications": filter, "_meta": meta }));
     let listener = Arc::new(Listener { subscription: Some(id), filter: Mutex::new(filter), outlet: Mutex::default() });
     {
         // News waits on this lock, so none comes before the acknowledgement and none after it is missed.

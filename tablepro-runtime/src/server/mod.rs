@@ -6,7 +6,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::json;
-use tablepro_contract::Kind;
 
 pub use self::settings::{Capability, Limits};
 pub(crate) use self::settings::{Info, Settings};
@@ -30,11 +29,7 @@ pub struct BuildError(String);
 impl Server {
     /// A server of everything in `catalog`, under its crate's name and version.
     pub fn new(catalog: impl Catalog) -> Self {
-        Self::of(Registry::new(catalog))
-    }
-
-    fn of(registry: Result<&'static Registry, String>) -> Self {
-        let mut settings = Settings::default();
+        let (registry, mut settings) = (Registry::new(catalog), Settings::default());
         if let Ok(registry) = registry {
             registry.package().clone_into(&mut settings.info.name);
             registry.version().clone_into(&mut settings.info.version);
@@ -179,9 +174,9 @@ impl Server {
     ///
     /// # Errors
     /// If two items share a name, a function takes a `State<T>` that was not given, or the build only reports breaks.
-    pub fn build(self) -> Result<Service, BuildError> {
+    pub fn build(mut self) -> Result<Service, BuildError> {
         let registry = self.usable_registry()?;
-        for entry in Kind::ALL.into_iter().flat_map(|kind| registry.entries(kind)) {
+        for entry in registry.all() {
             for parameter in entry.definition.parameters {
                 if let Source::State { id, name } = &parameter.source
                     && !self.settings.states.contains(*id)
@@ -193,12 +188,6 @@ impl Server {
                 }
             }
         }
-        self.build_without_state()
-    }
-
-    /// Builds a server that can describe itself, but may lack what its functions need.
-    pub(crate) fn build_without_state(mut self) -> Result<Service, BuildError> {
-        let registry = self.usable_registry()?;
         self.settings.capabilities.extend(protocol::implied_capabilities(registry));
         if self.settings.has(Capability::Subscriptions) {
             self.settings.capabilities.push(Capability::Resources);

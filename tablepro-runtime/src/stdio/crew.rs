@@ -13,15 +13,14 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
 
-use tablepro_contract::Kind;
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
 use super::input::{Input, Line};
 use super::output::Output;
+use crate::Service;
 use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
 use crate::state::lock;
-use crate::Service;
 
 /// A function that last took this long is worth waking another core for.
 const HEAVY_MICROS: u32 = 40;
@@ -32,7 +31,7 @@ const LARGE_BYTES: usize = 16 << 10;
 /// The input is handed on after being left alone for one or two of these.
 const TICK: Duration = Duration::from_millis(2);
 /// How long input waits for a place among the calls in flight, before calls are refused.
-const PATIENCE: Duration = Duration::from_millis(100);
+const PATIENCE_MILLIS: u32 = 100;
 /// The most that a thread's buffers keep between messages.
 const KEPT_BYTES: usize = 2 << 20;
 
@@ -67,7 +66,6 @@ impl Crew {
     pub(super) fn new(service: &Service, runtime: Handle, input: Input, output: Output) -> Arc<Self> {
         let (session, output) = (Session::lasting(service), Arc::new(output));
         session.attach(output.clone());
-        let entries = Kind::ALL.into_iter().flat_map(|kind| service.registry().entries(kind));
         Arc::new(Self {
             peer: Peer { session, outlet: output.clone(), caller: None },
             output,
@@ -78,7 +76,7 @@ impl Crew {
             threads: AtomicUsize::new(0),
             unanswered: AtomicUsize::new(0),
             refusing: AtomicBool::new(false),
-            costs: entries.map(|_| AtomicU32::new(0)).collect(),
+            costs: service.registry().all().iter().map(|_| AtomicU32::new(0)).collect(),
             watchdog_sleeps: AtomicBool::new(false),
             alarm: Notify::new(),
         })
@@ -121,7 +119,8 @@ impl Crew {
         // Messages are taken in before the input is left, so that a cancellation cannot overtake its call. A large one
         // gives that up for speed, unless it may be the handshake that all later ones depend on.
         let large = desk.line.len() >= LARGE_BYTES
-            && (self.peer.session.revision().is_some() || memchr::memmem::find(&desk.line, b"\"initialize\"").is_none());
+            && (self.peer.session.revision().is_some()
+                || memchr::memmem::find(&desk.line, b"\"initialize\"").is_none());
         if large {
             self.leave(more && self.has_idle_core());
         }
@@ -130,7 +129,11 @@ impl Crew {
             Line::Whole => protocol::receive(&self.peer, &desk.line, Arrival { headers: None, may_block: true }),
             Line::Cut(at) => Step::Ready(protocol::oversized(&self.peer.session, &desk.line[..at], &desk.line[at..])),
         };
-        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step { Some(&self.costs[entry.index]) } else { None };
+        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step {
+            Some(&self.costs[entry.index])
+        } else {
+            None
+        };
         let expected = cost.map_or(0, |cost| cost.load(Ordering::Relaxed));
         if !large {
             self.leave(expected >= SLOW_MICROS || (expected >= HEAVY_MICROS && more && self.has_idle_core()));
@@ -196,14 +199,17 @@ impl Crew {
     /// A burst of short calls is slowed, not refused. Waiting longer would leave cancellations and pings unread.
     fn wait_for_room(&self) {
         let service = self.peer.session.service();
-        if service.is_full() && !self.refusing.load(Ordering::Relaxed) {
-            self.output.flush();
-            let deadline = Instant::now() + PATIENCE;
-            while service.is_full() && Instant::now() < deadline {
-                std::thread::sleep(Duration::from_micros(200));
+        let mut patience = if self.refusing.load(Ordering::Relaxed) { 0 } else { PATIENCE_MILLIS };
+        while service.is_full() {
+            if patience == 0 {
+                return self.refusing.store(true, Ordering::Relaxed);
             }
+            // Time that a stalled client makes us spend here does not count: the calls are not to blame for it.
+            self.output.flush();
+            std::thread::sleep(Duration::from_millis(1));
+            patience -= 1;
         }
-        self.refusing.store(service.is_full(), Ordering::Relaxed);
+        self.refusing.store(false, Ordering::Relaxed);
     }
 
     /// Calls a thread to the input whenever a function overstays. It sleeps while no requests come, and never ends.

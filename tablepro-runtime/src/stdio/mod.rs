@@ -40,7 +40,8 @@ impl Stdio {
     /// Serves until the end of input, a signal or [`Service::stop`], and then answers the calls in flight.
     pub(crate) fn serve(self, service: &Service, runtime: &Handle) -> io::Result<()> {
         let limits = service.settings().limits;
-        let crew = Crew::new(service, runtime.clone(), Input::new(self.input, limits.message_bytes), Output::new(self.output));
+        let crew =
+            Crew::new(service, runtime.clone(), Input::new(self.input, limits.message_bytes), Output::new(self.output));
         let supervisor = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let served = supervisor.block_on(async {
             let lifetime = Lifetime::begin(service, runtime)?;

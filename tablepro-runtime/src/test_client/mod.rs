@@ -52,10 +52,23 @@ impl TestClient {
 
     pub(crate) fn of(service: &Service, name: &'static str) -> Self {
         let session = Session::lasting(service);
-        let inbox = Arc::new(Inbox { session: Arc::downgrade(&session), notifications: Mutex::default(), answerer: OnceLock::new() });
+        let inbox = Arc::new(Inbox {
+            session: Arc::downgrade(&session),
+            notifications: Mutex::default(),
+            answerer: OnceLock::new(),
+        });
         session.attach(inbox.clone());
         let (revision, ids) = (Revision::default(), AtomicU64::new(1));
-        Self { session, inbox, activity: Recorder::default(), name, revision, caller: None, ids, introduction: OnceLock::new() }
+        Self {
+            session,
+            inbox,
+            activity: Recorder::default(),
+            name,
+            revision,
+            caller: None,
+            ids,
+            introduction: OnceLock::new(),
+        }
     }
 
     /// A new client of the same server, in a session of its own.
@@ -117,7 +130,11 @@ impl TestClient {
 
     /// The result of `initialize`, or of `server/discover`.
     pub async fn introduction(&self) -> Value {
-        if self.revision.is_stateless() { self.request("server/discover", json!({})).await.result().clone() } else { self.open().clone() }
+        if self.revision.is_stateless() {
+            self.request("server/discover", json!({})).await.result().clone()
+        } else {
+            self.open().clone()
+        }
     }
 
     /// Makes any request, after the handshake if the revision has one. The ids count up from 1.
@@ -136,7 +153,8 @@ impl TestClient {
             let reply = TestReply(self.send(request(id, method, &params)).await.unwrap_or_default());
             let questions = reply.result()["inputRequests"].as_object().filter(|_| rounds < MOST_ROUNDS);
             let Some(questions) = questions else { return reply };
-            params["inputResponses"] = questions.iter().map(|(key, question)| (key, self.inbox.answer(question))).collect();
+            params["inputResponses"] =
+                questions.iter().map(|(key, question)| (key, self.inbox.answer(question))).collect();
             params["requestState"] = reply.result()["requestState"].clone();
             rounds += 1;
         }
@@ -197,7 +215,8 @@ fn request(id: u64, method: &str, params: &Value) -> String {
 fn read(response: protocol::Response) -> Value {
     let mut json = Vec::new();
     response.write(&mut json);
-    let unreadable = |error| json!({ "error": { "code": -32700, "message": format!("the response is unreadable: {error}") } });
+    let unreadable =
+        |error| json!({ "error": { "code": -32700, "message": format!("the response is unreadable: {error}") } });
     serde_json::from_slice(&json).unwrap_or_else(unreadable)
 }
 

@@ -42,7 +42,8 @@ impl TestReply {
     /// Every text of a tool's result, a resource or a prompt, one to a line; or the message of a JSON-RPC error.
     #[must_use]
     pub fn text(&self) -> String {
-        let listed = ["content", "contents", "messages"].into_iter().filter_map(|key| self.result()[key].as_array()).flatten();
+        let listed =
+            ["content", "contents", "messages"].into_iter().filter_map(|key| self.result()[key].as_array()).flatten();
         let texts = listed.filter_map(|element| element.get("content").unwrap_or(element)["text"].as_str());
         texts.chain(self.error()["message"].as_str()).collect::<Vec<_>>().join("\n")
     }

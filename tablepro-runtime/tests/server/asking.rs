@@ -9,7 +9,9 @@ use crate::revisions::send;
 fn answer(method: &str, params: &Value) -> Value {
     match method {
         "elicitation/create" => json!({ "action": "accept", "content": { "name": "Ann", "tone": "warm" } }),
-        "sampling/createMessage" => json!({ "role": "assistant", "model": "echo", "content": params["messages"][0]["content"] }),
+        "sampling/createMessage" => {
+            json!({ "role": "assistant", "model": "echo", "content": params["messages"][0]["content"] })
+        }
         _ => json!({ "roots": [{ "uri": "file:///notes" }] }),
     }
 }
@@ -41,7 +43,10 @@ async fn missing_capability_is_a_tool_error_in_a_session_and_a_protocol_error_wi
     assert_eq!(client().call("interview", json!({})).await.error_code(), Some("CLIENT_LACKS_CAPABILITY"));
     let client = client().revision(Revision::July2026);
     let refused = client.call("interview", json!({})).await;
-    assert_eq!((refused.rpc_code(), &refused.error()["data"]), (Some(-32021), &json!({ "requiredCapabilities": { "elicitation": {} } })));
+    assert_eq!(
+        (refused.rpc_code(), &refused.error()["data"]),
+        (Some(-32021), &json!({ "requiredCapabilities": { "elicitation": {} } }))
+    );
     assert!(!client.call("ask_thrice", json!({})).await.is_error());
 }
 

@@ -21,7 +21,8 @@ pub fn cancellation(id: u64) -> String {
 #[tokio::test]
 async fn structured_result_is_repeated_as_text() {
     let reply = client().call("add", json!({ "a": 1, "b": 2 })).await;
-    let expected = json!({ "content": [{ "type": "text", "text": r#"{"sum":3}"# }], "structuredContent": { "sum": 3 } });
+    let expected =
+        json!({ "content": [{ "type": "text", "text": r#"{"sum":3}"# }], "structuredContent": { "sum": 3 } });
     assert_eq!(reply.result(), &expected);
 }
 
@@ -29,7 +30,10 @@ async fn structured_result_is_repeated_as_text() {
 async fn strings_are_text_unit_is_no_content_and_a_list_is_wrapped() {
     let client = client();
     let text = "\"quoted\" \\ \n\u{1} é 🦀".repeat(50);
-    assert_eq!(client.call("echo", json!({ "text": text })).await.result(), &json!({ "content": [{ "type": "text", "text": text }] }));
+    assert_eq!(
+        client.call("echo", json!({ "text": text })).await.result(),
+        &json!({ "content": [{ "type": "text", "text": text }] })
+    );
     assert_eq!(client.call("nothing", Value::Null).await.result(), &json!({ "content": [] }));
     let primes = client.call("primes", json!({})).await;
     assert_eq!((primes.structured(), &*primes.text()), (&json!({ "result": [2, 3, 5] }), r#"{"result":[2,3,5]}"#));
@@ -85,7 +89,8 @@ async fn timeout_answers_the_client_and_tells_a_blocking_tool_to_stop() {
 
 #[tokio::test]
 async fn server_timeout_covers_tools_that_state_none() {
-    let client = TestClient::new(server().limits(Limits { timeout: Some(Duration::from_millis(5)), ..Limits::default() }));
+    let client =
+        TestClient::new(server().limits(Limits { timeout: Some(Duration::from_millis(5)), ..Limits::default() }));
     assert_eq!(client.call("hang", json!({})).await.error_code(), Some("TIMED_OUT"));
 }
 
@@ -131,13 +136,16 @@ async fn progress_is_sent_only_on_request_and_only_as_it_rises() {
     client.call("chatty", json!({})).await;
     assert_eq!(progress().count(), 0);
     client.request("tools/call", json!({ "name": "chatty", "arguments": {}, "_meta": { "progressToken": "t" } })).await;
-    let step = |progress: f64| json!({ "progressToken": "t", "progress": progress, "total": 2.0, "message": "working" });
+    let step =
+        |progress: f64| json!({ "progressToken": "t", "progress": progress, "total": 2.0, "message": "working" });
     assert_eq!(progress().map(|sent| sent["params"].clone()).collect::<Vec<_>>(), [step(1.0), step(2.0)]);
 }
 
 #[tokio::test]
 async fn logs_follow_the_sessions_level_or_the_stateless_requests() {
-    let levels = |client: &TestClient| client.notifications().iter().map(|sent| sent["params"]["level"].clone()).collect::<Vec<_>>();
+    let levels = |client: &TestClient| {
+        client.notifications().iter().map(|sent| sent["params"]["level"].clone()).collect::<Vec<_>>()
+    };
     let session = client();
     session.call("chatty", json!({})).await;
     assert_eq!(levels(&session), ["warning"]);
@@ -148,7 +156,9 @@ async fn logs_follow_the_sessions_level_or_the_stateless_requests() {
 
     let stateless = client().revision(Revision::July2026);
     stateless.call("chatty", json!({})).await;
-    stateless.request("tools/call", json!({ "name": "chatty", "_meta": { "io.modelcontextprotocol/logLevel": "info" } })).await;
+    stateless
+        .request("tools/call", json!({ "name": "chatty", "_meta": { "io.modelcontextprotocol/logLevel": "info" } }))
+        .await;
     assert_eq!(levels(&stateless), ["warning"]);
 }
 
@@ -167,7 +177,15 @@ async fn activity_log_has_each_use_and_none_of_its_arguments() {
     client.call("add", json!({ "a": "hunter2" })).await;
     client.read("note://files/hunter2.txt").await;
     let entries = client.activity();
-    let summary: Vec<_> = entries.iter().map(|entry| (&*entry.action, &*entry.outcome, entry.details.as_deref())).collect();
-    assert_eq!(summary, [("tool.echo", "success", None), ("tool.add", "error", Some("INVALID_ARGUMENTS")), ("resource.read", "success", None)]);
+    let summary: Vec<_> =
+        entries.iter().map(|entry| (&*entry.action, &*entry.outcome, entry.details.as_deref())).collect();
+    assert_eq!(
+        summary,
+        [
+            ("tool.echo", "success", None),
+            ("tool.add", "error", Some("INVALID_ARGUMENTS")),
+            ("resource.read", "success", None)
+        ]
+    );
     assert!(!format!("{entries:?}").contains("hunter2"));
 }

@@ -7,7 +7,8 @@ use tablepro_runtime::{Revision, TestClient};
 
 use crate::catalog::{acts, client};
 
-const CALL: &str = r#"{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"add","arguments":{"a":1,"b":2},"_meta":{}}}"#;
+const CALL: &str =
+    r#"{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"add","arguments":{"a":1,"b":2},"_meta":{}}}"#;
 
 async fn opened(revision: Revision) -> TestClient {
     let client = client().revision(revision);
@@ -26,7 +27,11 @@ async fn members_may_come_in_any_order_with_any_spacing_and_escapes() {
         "\u{feff} { \"jsonrpc\" : \"2.0\" , \"method\" : \"tools/call\" , \"params\" : { \"name\" : \"add\" , \"arguments\" : \"{\\\"a\\\":1,\\\"b\\\":2}\" } , \"id\" : 7 }\r",
     ] {
         let response = client.send(message).await.unwrap();
-        assert_eq!((&response["id"], &response["result"]["structuredContent"]), (&json!(7), &json!({ "sum": 3 })), "{message}");
+        assert_eq!(
+            (&response["id"], &response["result"]["structuredContent"]),
+            (&json!(7), &json!({ "sum": 3 })),
+            "{message}"
+        );
     }
 }
 
@@ -64,7 +69,11 @@ async fn malformed_message_gets_the_protocols_error_and_runs_nothing() {
     ];
     for (message, code, id) in cases {
         let response = client.send(&message).await.unwrap();
-        assert_eq!((&response["error"]["code"], response.get("id")), (&json!(code), id.map(Value::from).as_ref()), "{message:.200}");
+        assert_eq!(
+            (&response["error"]["code"], response.get("id")),
+            (&json!(code), id.map(Value::from).as_ref()),
+            "{message:.200}"
+        );
     }
     assert_eq!(client.send(b"\"\xff\"").await.unwrap()["error"]["code"], -32700);
     assert_eq!(acts(&client), 0);
@@ -95,7 +104,8 @@ async fn notifications_and_stray_responses_get_no_reply() {
 async fn batch_is_answered_as_one_array_under_2025_03_26() {
     let client = opened(Revision::March2025).await;
     let quiet = r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#;
-    let response = client.send(format!(r#"[{CALL},{quiet},5,{{"jsonrpc":"2.0","id":"p","method":"ping"}}]"#)).await.unwrap();
+    let response =
+        client.send(format!(r#"[{CALL},{quiet},5,{{"jsonrpc":"2.0","id":"p","method":"ping"}}]"#)).await.unwrap();
     let by_id = |id: Value| response.as_array().unwrap().iter().find(|member| member["id"] == id).unwrap();
     assert_eq!(response.as_array().unwrap().len(), 3);
     assert_eq!(by_id(json!(7))["result"]["content"][0]["text"], r#"{"sum":3}"#);

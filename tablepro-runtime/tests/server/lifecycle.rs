@@ -18,7 +18,10 @@ async fn deprecated_tool_works_and_names_its_replacement_in_all_four_places() {
     assert!(notice.contains("`add`"), "{notice}");
     assert_eq!(reply.structured(), &json!({ "sum": 3, "_deprecation": notice }));
     let texts = &reply.result()["content"];
-    assert_eq!((&texts[0]["text"].as_str().unwrap().parse::<Value>().unwrap(), &texts[1]["text"]), (reply.structured(), &json!(notice)));
+    assert_eq!(
+        (&texts[0]["text"].as_str().unwrap().parse::<Value>().unwrap(), &texts[1]["text"]),
+        (reply.structured(), &json!(notice))
+    );
     let listed = client.tools().await.into_iter().find(|tool| tool["name"] == "plus").unwrap();
     assert!(listed["description"].as_str().unwrap().starts_with(notice));
     let entry = client.activity().pop().unwrap();

@@ -12,7 +12,12 @@ async fn fixed_resources_and_templates_are_listed_apart() {
     let index = json!({ "uri": "note://index", "name": "Index", "title": "Index", "description": "The index.", "mimeType": "text/markdown" });
     assert_eq!((fixed.result()["resources"].as_array().unwrap().len(), &fixed.result()["resources"][1]), (3, &index));
     let templates = client.request("resources/templates/list", json!({})).await;
-    let templates: Vec<_> = templates.result()["resourceTemplates"].as_array().unwrap().iter().map(|listed| &listed["uriTemplate"]).collect();
+    let templates: Vec<_> = templates.result()["resourceTemplates"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|listed| &listed["uriTemplate"])
+        .collect();
     assert_eq!(templates, ["note://files/{+path}.{extension}{?tag,tone}", "note://{id}"]);
 }
 
@@ -24,7 +29,10 @@ async fn resources_known_only_at_run_time_follow_the_fixed_ones() {
     let client = TestClient::new(server).caller(Caller::new("ann"));
     let first = client.request("resources/list", json!({})).await;
     let second = client.request("resources/list", json!({ "cursor": first.result()["nextCursor"] })).await;
-    assert_eq!(second.result(), &json!({ "resources": [{ "uri": "note://1", "name": "ann", "mimeType": "application/json" }] }));
+    assert_eq!(
+        second.result(),
+        &json!({ "resources": [{ "uri": "note://1", "name": "ann", "mimeType": "application/json" }] })
+    );
 }
 
 #[tokio::test]
@@ -32,7 +40,10 @@ async fn prompt_arguments_are_listed_as_they_were_declared() {
     let listed = client().request("prompts/list", json!({})).await;
     let arguments = listed.result()["prompts"][0]["arguments"].as_array().unwrap();
     assert_eq!(arguments[0], json!({ "name": "who", "description": "Whom to greet.", "required": true }));
-    assert_eq!((&arguments[1]["name"], &arguments[2]["name"], &arguments[2]["required"]), (&json!("tone"), &json!("repeat"), &json!(false)));
+    assert_eq!(
+        (&arguments[1]["name"], &arguments[2]["name"], &arguments[2]["required"]),
+        (&json!("tone"), &json!("repeat"), &json!(false))
+    );
 }
 
 #[tokio::test]
@@ -56,12 +67,22 @@ async fn complete(client: &TestClient, reference: Value, argument: &str, typed: 
 #[tokio::test]
 async fn enums_complete_by_themselves_and_other_arguments_by_the_servers_function() {
     let client = TestClient::new(server().completions(async |asked, _| {
-        (0..150).map(|number| format!("{} {} {}{number} {}", asked.item, asked.argument, asked.typed, asked.others["repeat"])).collect()
+        (0..150)
+            .map(|number| {
+                format!("{} {} {}{number} {}", asked.item, asked.argument, asked.typed, asked.others["repeat"])
+            })
+            .collect()
     }));
     let template = json!({ "type": "ref/resource", "uri": "note://files/{+path}.{extension}{?tag,tone}" });
-    assert_eq!(complete(&client, template, "tone", "TE").await, json!({ "values": ["terse", "tender"], "total": 2, "hasMore": false }));
+    assert_eq!(
+        complete(&client, template, "tone", "TE").await,
+        json!({ "values": ["terse", "tender"], "total": 2, "hasMore": false })
+    );
     let names = complete(&client, json!({ "type": "ref/prompt", "name": "greet" }), "who", "A").await;
-    assert_eq!((&names["values"][0], &names["total"], &names["hasMore"]), (&json!("greet who A0 2"), &json!(150), &json!(true)));
+    assert_eq!(
+        (&names["values"][0], &names["total"], &names["hasMore"]),
+        (&json!("greet who A0 2"), &json!(150), &json!(true))
+    );
     assert_eq!(names["values"].as_array().unwrap().len(), 100);
 }
 
@@ -81,7 +102,12 @@ fn change_everything(client: &TestClient) -> Vec<Value> {
 #[tokio::test]
 async fn session_hears_of_lists_unasked_and_of_a_resource_while_subscribed() {
     let client = changing().caller(Caller::new("ann"));
-    let methods = || change_everything(&client).iter().map(|sent| sent["method"].as_str().unwrap()[14..].to_owned()).collect::<Vec<_>>();
+    let methods = || {
+        change_everything(&client)
+            .iter()
+            .map(|sent| sent["method"].as_str().unwrap()[14..].to_owned())
+            .collect::<Vec<_>>()
+    };
     client.request("resources/subscribe", json!({ "uri": "note://1" })).await;
     assert!(client.request("resources/subscribe", json!({ "uri": "note://secret/logo" })).await.is_error());
     assert_eq!(methods(), ["resources/updated", "tools/list_changed", "prompts/list_changed"]);
@@ -98,11 +124,19 @@ async fn stateless_listener_hears_what_it_asked_for_until_the_server_stops() {
         client.service().stop();
         heard
     };
-    let (ended, heard) = tokio::join!(biased; client.request("subscriptions/listen", json!({ "notifications": wanted })), changes);
+    let (ended, heard) =
+        tokio::join!(biased; client.request("subscriptions/listen", json!({ "notifications": wanted })), changes);
     let meta = json!({ "io.modelcontextprotocol/subscriptionId": 1 });
     let honoured = json!({ "toolsListChanged": true, "resourceSubscriptions": ["note://1"] });
     let params: Vec<_> = heard.iter().map(|sent| sent["params"].clone()).collect();
-    assert_eq!(params, [json!({ "notifications": honoured, "_meta": meta }), json!({ "uri": "note://1", "_meta": meta }), json!({ "_meta": meta })]);
+    assert_eq!(
+        params,
+        [
+            json!({ "notifications": honoured, "_meta": meta }),
+            json!({ "uri": "note://1", "_meta": meta }),
+            json!({ "_meta": meta })
+        ]
+    );
     assert_eq!(ended.result()["_meta"]["io.modelcontextprotocol/subscriptionId"], 1);
     assert!(change_everything(&client).is_empty());
 }

@@ -8,7 +8,10 @@ use crate::catalog::{acts, client, server};
 #[test]
 fn server_without_a_state_that_a_function_takes_does_not_start() {
     let error = Server::new(crate::Catalog).build().err().unwrap().to_string();
-    assert_eq!(error, "`add` takes a `State<server::catalog::Acts>`, but the server has none: add one with `.state(..)`");
+    assert_eq!(
+        error,
+        "`add` takes a `State<server::catalog::Acts>`, but the server has none: add one with `.state(..)`"
+    );
 }
 
 #[tokio::test]
@@ -43,11 +46,16 @@ async fn middleware_can_refuse_a_call_before_it_runs_and_add_to_the_log() {
 async fn server_chooses_json_rpc_codes_for_the_runtimes_own_errors() {
     let client = TestClient::new(server().map_errors(|error, name| match error.code() {
         CallError::INVALID_ARGUMENTS => error.with_rpc_code(-32602),
-        CallError::UNKNOWN_TOOL => error.with_rpc_code(-32601).with_message(format!("Method not found: tools/call:{name}")),
+        CallError::UNKNOWN_TOOL => {
+            error.with_rpc_code(-32601).with_message(format!("Method not found: tools/call:{name}"))
+        }
         _ => error,
     }));
     assert_eq!(client.call("add", json!({})).await.rpc_code(), Some(-32602));
-    assert_eq!(client.call("x", json!({})).await.error(), &json!({ "code": -32601, "message": "Method not found: tools/call:x" }));
+    assert_eq!(
+        client.call("x", json!({})).await.error(),
+        &json!({ "code": -32601, "message": "Method not found: tools/call:x" })
+    );
     assert_eq!(client.call("add", json!({ "a": i64::MAX, "b": 1 })).await.result()["isError"], true);
 }
 

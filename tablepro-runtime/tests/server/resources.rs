@@ -13,7 +13,10 @@ async fn resource_is_text_json_or_a_blob_by_what_its_function_returns() {
         ("note://7", "application/json", "text", r#"{"sum":7}"#),
         ("note://secret/logo", "image/png", "blob", "AQID"),
     ] {
-        assert_eq!(client.read(uri).await.result(), &json!({ "contents": [{ "uri": uri, "mimeType": mime_type, key: payload }] }));
+        assert_eq!(
+            client.read(uri).await.result(),
+            &json!({ "contents": [{ "uri": uri, "mimeType": mime_type, key: payload }] })
+        );
     }
 }
 
@@ -46,7 +49,10 @@ async fn unknown_resource_has_its_revisions_error_code() {
 
 #[tokio::test]
 async fn resource_out_of_scope_is_refused() {
-    assert_eq!(client().caller(Caller::new("ann")).read("note://secret/logo").await.error_code(), Some("INSUFFICIENT_SCOPE"));
+    assert_eq!(
+        client().caller(Caller::new("ann")).read("note://secret/logo").await.error_code(),
+        Some("INSUFFICIENT_SCOPE")
+    );
 }
 
 #[tokio::test]
@@ -65,7 +71,9 @@ async fn application_opens_a_link_and_gets_its_result() {
     let client = client();
     let opened = client.service().open_link("app://open/5?text=a+b%21").await;
     assert!(matches!(opened.outcome, Ok(Reply::Text(text)) if text == r#"5 Some("a+b!") app://open/5?text=a+b%21"#));
-    for (link, code) in [("app://open/five", "INVALID_ARGUMENTS"), ("app://close/5", "UNKNOWN_LINK"), ("note://7", "UNKNOWN_LINK")] {
+    for (link, code) in
+        [("app://open/five", "INVALID_ARGUMENTS"), ("app://close/5", "UNKNOWN_LINK"), ("note://7", "UNKNOWN_LINK")]
+    {
         assert_eq!(client.service().open_link(link).await.outcome.unwrap_err().code(), code);
     }
     assert_eq!(client.read("app://open/5").await.error_code(), Some("UNKNOWN_RESOURCE"));

@@ -16,7 +16,8 @@ pub struct Process(pub Child);
 impl Program {
     pub fn serve(&self) -> Command {
         let mut command = Command::new(&self.path);
-        command.arg("serve").args(self.flags).stderr(std::process::Stdio::null());
+        // Printing a backtrace loads the debug information, which is no part of what is measured.
+        command.arg("serve").args(self.flags).env_remove("RUST_BACKTRACE").stderr(std::process::Stdio::null());
         command
     }
 }

@@ -50,12 +50,21 @@ pub fn start(ours: &Program, peers: &[Program], options: &Options) {
     });
 }
 
-fn workloads(title: &str, better: Better, figure: fn(Run) -> f64, ours: &Program, peers: &[Program], options: &Options) {
+fn workloads(
+    title: &str,
+    better: Better,
+    figure: fn(Run) -> f64,
+    ours: &Program,
+    peers: &[Program],
+    options: &Options,
+) {
     heading(title);
     for &workload in &options.workloads {
         for in_flight in IN_FLIGHT {
             let label = format!("stdio {workload:?}, {in_flight} in flight").to_lowercase();
-            row(&label, better, ours, peers, options.runs, |program| figure(run(program, workload, in_flight, options)));
+            row(&label, better, ours, peers, options.runs, |program| {
+                figure(run(program, workload, in_flight, options))
+            });
         }
     }
 }

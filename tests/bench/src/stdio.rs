@@ -33,7 +33,12 @@ impl Client {
     pub fn spawn(program: &Program, sockets: bool) -> Self {
         let ((stdin, input), (output, stdout)) = (channel(sockets), channel(sockets));
         let process = Process(program.serve().stdin(stdin).stdout(stdout).spawn().expect("the server is built"));
-        Self { process, input: input.into(), output: Output(BufReader::with_capacity(1 << 20, output.into())), next_id: 1 }
+        Self {
+            process,
+            input: input.into(),
+            output: Output(BufReader::with_capacity(1 << 20, output.into())),
+            next_id: 1,
+        }
     }
 
     pub fn initialize(&mut self) {

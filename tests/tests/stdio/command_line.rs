@@ -40,16 +40,27 @@ fn call_takes_pairs_or_json_and_flags_on_either_side() {
 
 #[test]
 fn call_reads_its_arguments_from_stdin() {
-    let mut child = command(&["call", "add", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command(&["call", "add", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all("\u{feff}{\"numbers\":\r\n[1, 2]}\r\n".as_bytes()).unwrap();
-    assert_eq!(serde_json::from_slice::<Value>(&child.wait_with_output().unwrap().stdout).unwrap(), json!({ "result": 3 }));
+    assert_eq!(
+        serde_json::from_slice::<Value>(&child.wait_with_output().unwrap().stdout).unwrap(),
+        json!({ "result": 3 })
+    );
 }
 
 #[test]
 fn call_of_a_deprecated_tool_prints_the_result_and_warns_on_stderr() {
     let (code, stdout, stderr) = run(&["call", "sum", "numbers=[1,2]"]);
     assert_eq!((code, &stdout.parse::<Value>().unwrap()["result"]), (0, &json!(3)));
-    assert!(stderr.starts_with("warning: ") && stderr.ends_with("Use `add` instead.\n") && stderr.lines().count() == 1, "{stderr}");
+    assert!(
+        stderr.starts_with("warning: ") && stderr.ends_with("Use `add` instead.\n") && stderr.lines().count() == 1,
+        "{stderr}"
+    );
 }
 
 #[test]

@@ -12,7 +12,9 @@ pub fn command(arguments: &[&str]) -> Command {
 }
 
 pub fn call(id: u64, tool: &str, arguments: &Value) -> String {
-    format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"tools/call","params":{{"name":"{tool}","arguments":{arguments}}}}}"#)
+    format!(
+        r#"{{"jsonrpc":"2.0","id":{id},"method":"tools/call","params":{{"name":"{tool}","arguments":{arguments}}}}}"#
+    )
 }
 
 pub struct Process {
@@ -27,7 +29,12 @@ pub struct Process {
 impl Process {
     pub fn start(arguments: &[&str]) -> Self {
         let stderr = tempfile::tempfile().unwrap();
-        let mut child = command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.try_clone().unwrap()).spawn().unwrap();
+        let mut child = command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr.try_clone().unwrap())
+            .spawn()
+            .unwrap();
         let (stdin, stdout) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
         let mut process = Self { child, stdin, stdout, stderr, introduction: Value::Null };
         let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": { "roots": {} }, "clientInfo": { "name": "a\nb", "version": "1" } });

@@ -26,14 +26,17 @@ fn lines_may_be_blank_split_end_in_crlf_or_lack_their_last_line_break() {
     for byte in format!("\n \r\n{}\r\n{}", greet(1), greet(2)).bytes() {
         server.write([byte]);
     }
-    let texts: Vec<_> = server.finish().0.iter().map(|response| response["result"]["content"][0]["text"].clone()).collect();
+    let texts: Vec<_> =
+        server.finish().0.iter().map(|response| response["result"]["content"][0]["text"].clone()).collect();
     assert_eq!(texts, ["Hello, é", "Hello, é"]);
 }
 
 #[test]
 fn malformed_lines_and_panics_are_answered_and_the_server_carries_on() {
     let mut server = Process::start(&[]);
-    for (line, code) in [(b"{oops".to_vec(), -32700), (b"\"\xff\"".to_vec(), -32700), (call(1, "boom", &json!({})).into(), -32603)] {
+    for (line, code) in
+        [(b"{oops".to_vec(), -32700), (b"\"\xff\"".to_vec(), -32700), (call(1, "boom", &json!({})).into(), -32603)]
+    {
         server.write([&line[..], b"\n"].concat());
         assert_eq!(server.next()["error"]["code"], code);
     }
@@ -47,7 +50,10 @@ fn oversized_line_is_refused_with_its_id_from_either_end() {
     server.call(1, "greet", &json!({ "name": "x".repeat(5000 - fitting) }));
     assert!(succeeded(&server.next()));
 
-    let params = format!(r#""method":"tools/call","params":{{"name":"greet","arguments":{{"name":"{}","id":9}}}}"#, "é".repeat(500_000));
+    let params = format!(
+        r#""method":"tools/call","params":{{"name":"greet","arguments":{{"name":"{}","id":9}}}}"#,
+        "é".repeat(500_000)
+    );
     for (line, id) in [
         (call(2, "greet", &json!({ "name": "x".repeat(5001 - fitting) })), json!(2)),
         (format!(r#"{{"id":3,{params},"jsonrpc":"2.0"}}"#), json!(3)),
@@ -89,7 +95,10 @@ fn cancelled_calls_get_no_response_whether_they_wait_or_block() {
     server.call(1, "nap", &json!({ "millis": 600_000 }));
     server.call(2, "block", &json!({}));
     for id in [1, 2] {
-        server.write(format!("{}\n", json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } })));
+        server.write(format!(
+            "{}\n",
+            json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } })
+        ));
     }
     server.call(3, "unblock", &json!({}));
     assert_eq!(server.finish().0.iter().map(|response| &response["id"]).collect::<Vec<_>>(), [3]);
@@ -108,7 +117,10 @@ fn question_is_answered_on_the_same_pipe_and_fails_at_the_end_of_input() {
     let mut server = Process::start(&[]);
     server.call(1, "first_root", &json!({}));
     let question = server.next();
-    server.write(format!("{}\n", json!({ "jsonrpc": "2.0", "id": question["id"], "result": { "roots": [{ "uri": "file:///a" }] } })));
+    server.write(format!(
+        "{}\n",
+        json!({ "jsonrpc": "2.0", "id": question["id"], "result": { "roots": [{ "uri": "file:///a" }] } })
+    ));
     assert_eq!(server.next()["result"]["content"][0]["text"], "file:///a");
     server.call(2, "first_root", &json!({}));
     assert_eq!(server.next()["method"], "roots/list");
@@ -129,7 +141,10 @@ fn calls_that_outlast_the_shutdown_limit_are_answered_with_an_error() {
     let mut server = Process::start(&["--shutdown-millis", "500"]);
     server.call(1, "nap", &json!({ "millis": 600_000 }));
     server.call(2, "block", &json!({}));
-    assert_eq!(server.finish().0.iter().map(|response| &response["error"]["code"]).collect::<Vec<_>>(), [-32603, -32603]);
+    assert_eq!(
+        server.finish().0.iter().map(|response| &response["error"]["code"]).collect::<Vec<_>>(),
+        [-32603, -32603]
+    );
 }
 
 #[cfg(unix)]
@@ -139,7 +154,13 @@ fn sigterm_ends_the_server_once_calls_in_flight_are_answered() {
     server.call(1, "nap", &json!({ "millis": 200 }));
     server.call(2, "add", &json!({ "numbers": [] }));
     let first = server.next();
-    assert!(std::process::Command::new("sh").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap().success());
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill {}", server.child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     let (rest, _) = server.wait();
     assert!(succeeded(&first) && rest.len() == 1 && succeeded(&rest[0]));
 }
@@ -173,5 +194,8 @@ fn activity_goes_to_stderr_one_line_an_entry_whatever_the_client_calls_itself() 
     let (_, stderr) = server.finish();
     let entries: Vec<_> = stderr.lines().filter(|line| line.contains("tool.")).collect();
     let [entry] = entries[..] else { panic!("{stderr}") };
-    assert!(entry.contains("INFO") && entry.contains(r#"client="a\nb""#) && entry.contains("Use `add` instead."), "{entry}");
+    assert!(
+        entry.contains("INFO") && entry.contains(r#"client="a\nb""#) && entry.contains("Use `add` instead."),
+        "{entry}"
+    );
 }

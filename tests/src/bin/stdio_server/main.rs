@@ -77,8 +77,12 @@ async fn first_root(context: Context) -> Result<String, AskError> {
     Ok(context.roots("roots").await?.remove(0).uri)
 }
 
-fn main() -> ExitCode {
-    let number = |name: &'static str, default: &'static str| Arg::new(name).long(name).default_value(default).value_parser(value_parser!(u64));
+/// Needs no runtime of its own, but many authors will give it one.
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let number = |name: &'static str, default: &'static str| {
+        Arg::new(name).long(name).default_value(default).value_parser(value_parser!(u64))
+    };
     Server::new(Catalog)
         .state(Gate::default())
         .command_line(move |command| {
@@ -89,7 +93,8 @@ fn main() -> ExitCode {
         })
         .setup(async |server, flags| {
             println!("from the setup");
-            let greeting = flags.get_one::<String>("greeting").filter(|text| !text.is_empty()).ok_or("the greeting is empty")?;
+            let greeting =
+                flags.get_one::<String>("greeting").filter(|text| !text.is_empty()).ok_or("the greeting is empty")?;
             let number = |name| *flags.get_one::<u64>(name).unwrap();
             let limits = Limits {
                 calls: number("calls").try_into()?,
