@@ -1,12 +1,14 @@
 //! Decides what a caller may see and do. Every tool and resource gets its connections from here.
 //!
-//! The checks run in TablePro's order, and the lower of the caller's grant and the connection's settings applies.
+//! A tool's own scope is checked first, by the runtime. The rest run in TablePro's order, and
+//! the lower of the caller's grant and the connection's settings applies.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use tablepro_runtime::Context;
 
 use crate::connection::{AiPolicy, Connection, ExternalAccess, SafeMode};
 use crate::error::{Error, Result};
@@ -46,6 +48,17 @@ impl Grant {
         Self { name: name.into(), scope: Scope::FullAccess, connections: None }
     }
 
+    /// The authenticated caller `id` that carries this grant, with the scopes that tools and resources ask for.
+    pub fn into_caller(self, id: impl Into<String>) -> tablepro_runtime::Caller {
+        let scopes = ["tools:read", "resources:read", "tools:write", "admin"];
+        let held = match self.scope {
+            Scope::ReadOnly => &scopes[..2],
+            Scope::ReadWrite => &scopes[..3],
+            Scope::FullAccess => &scopes[..],
+        };
+        tablepro_runtime::Caller::new(id).with_name(&self.name).with_scopes(held.iter().copied()).with_data(self)
+    }
+
     fn covers(&self, connection: Id) -> bool {
         self.connections.as_ref().is_none_or(|allowed| allowed.contains(&connection))
     }
@@ -56,14 +69,25 @@ impl Grant {
 pub struct Caller {
     /// What it has been allowed.
     pub grant: Grant,
-    /// The connections that a person has let it use in this session.
-    pub approved: Arc<Mutex<HashSet<Id>>>,
+    approvals: Approvals,
 }
 
+/// The connections that a person has let one session use.
+#[derive(Debug, Clone, Default)]
+struct Approvals(Arc<Mutex<HashSet<Id>>>);
+
 impl Caller {
-    /// Refuses a tool that is beyond the caller's scope.
-    pub fn require(&self, scope: Scope, tool: &str) -> Result<()> {
-        refuse_if(self.grant.scope < scope, &format!("Tool '{tool}' requires additional scopes"))
+    /// The caller of a request. One that was authenticated without a [`Grant`] may use no connection.
+    pub fn of(context: &Context) -> Self {
+        let grant = match context.caller() {
+            None => Grant::unrestricted(context.client().name().unwrap_or("an MCP client")),
+            Some(caller) => caller.data::<Grant>().cloned().unwrap_or_else(|| Grant {
+                name: caller.id().to_owned(),
+                scope: Scope::ReadOnly,
+                connections: Some(BTreeSet::new()),
+            }),
+        };
+        Self { grant, approvals: Approvals::clone(&context.session_state()) }
     }
 }
 
@@ -168,10 +192,11 @@ impl Access {
 
     /// The second half of [`admit`](Self::admit): a person's approval, where the policy asks for it.
     pub(crate) async fn approve(&self, caller: &Caller, connection: &Connection) -> Result<()> {
-        if connection.settings.ai_policy == AiPolicy::AskEachTime && !lock(&caller.approved).contains(&connection.id) {
+        if connection.settings.ai_policy == AiPolicy::AskEachTime && !lock(&caller.approvals.0).contains(&connection.id)
+        {
             let question = Question { caller: &caller.grant, connection, statement: None };
             self.ask(question, "User denied MCP access to this connection").await?;
-            lock(&caller.approved).insert(connection.id);
+            lock(&caller.approvals.0).insert(connection.id);
         }
         Ok(())
     }

@@ -3,16 +3,26 @@
 //! It is an independent implementation, not affiliated with TablePro.
 
 pub mod access;
+pub mod app;
 pub mod connection;
 pub mod engine;
 pub mod error;
-pub mod export;
+mod execution;
+mod export;
 pub mod home;
 pub mod id;
+mod resources;
+mod saved;
+mod server;
 pub mod sql;
 pub mod store;
+mod tools;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use server::server;
+
+tablepro_runtime::catalog!();
 
 /// Runs blocking work off the async threads.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

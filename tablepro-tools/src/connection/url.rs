@@ -148,7 +148,9 @@ impl Address {
             "schema" | "currentschema" if target.kind == Kind::Postgres => target.schema = Some(value),
             "options" => target.options = Some(value),
             "sslmode" | "ssl" | "usessl" | "tls" | "sslaccept" => {
-                target.tls.mode = TlsMode::named(&value).ok_or(AddressError::Tls)?;
+                let (named, earlier) = (TlsMode::named(&value).ok_or(AddressError::Tls)?, target.tls.mode);
+                // Of two options, the stricter holds.
+                target.tls.mode = if earlier > TlsMode::Prefer { earlier.max(named) } else { named };
             }
             "requiressl" if value == "true" => target.tls.mode = target.tls.mode.max(TlsMode::Require),
             "sslrootcert" if value == "system" => target.tls.mode = TlsMode::VerifyFull,

@@ -112,7 +112,7 @@ impl Pool {
 
     async fn drive(self: Arc<Self>, mut job: Job, fetch: Fetch, mut reply: Reply) {
         let target = &self.connection.target;
-        if job.place.database.is_none() && job.place.schema.is_none() {
+        if job.place.schema.is_none() && job.place.database.as_ref().is_none_or(|name| *name == target.database) {
             job.place.schema.clone_from(&target.schema);
         }
         let database = job.place.database.as_ref().unwrap_or(&target.database);

@@ -1,9 +1,11 @@
 //! The parts of a database's structure, in the form that clients get.
 
+use schemars::JsonSchema;
 use serde::Serialize;
+use tablepro_runtime::prelude::*;
 
 /// A table or view.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema, Contract)]
 pub struct TableSummary {
     /// Its name.
     pub name: String,
@@ -16,7 +18,7 @@ pub struct TableSummary {
 }
 
 /// A column of a table.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema, Contract)]
 pub struct Column {
     /// Its name.
     pub name: String,
@@ -37,8 +39,15 @@ pub struct Column {
     pub comment: Option<String>,
 }
 
+impl Column {
+    /// Whether the engine computes its value from other columns.
+    pub fn is_computed(&self) -> bool {
+        self.extra.as_deref().is_some_and(|extra| extra.contains("VIRTUAL") || extra.contains("STORED"))
+    }
+}
+
 /// An index of a table.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema, Contract)]
 pub struct Index {
     /// Its name.
     pub name: String,
@@ -54,7 +63,7 @@ pub struct Index {
 }
 
 /// One column of a foreign key.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema, Contract)]
 pub struct ForeignKey {
     /// The constraint's name, shared by all of its columns.
     pub name: String,

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tablepro_runtime::prelude::*;
 
 use crate::engine::{Cell, Sink};
 use crate::sql::Dialect;
 
 /// The format of an export.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Contract)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     /// A header line, then a line for each row.
@@ -28,6 +30,7 @@ pub struct Encoder<W> {
     dialect: Dialect,
     /// What stands before each row of SQL.
     insert: String,
+    overrides_identity: bool,
     /// Each JSON key with its colon, and its column, sorted by name.
     keys: Vec<(String, usize)>,
     room: usize,
@@ -40,7 +43,22 @@ impl<W: Write> Encoder<W> {
     /// Starts an export of at most `room` bytes of rows. `table` is the quoted name that SQL inserts into.
     pub fn new(out: W, format: Format, dialect: Dialect, table: &str, room: usize) -> Self {
         let insert = format!("INSERT INTO {table}");
-        Self { out, format, dialect, insert, keys: Vec::new(), room, has_rows: false, line: String::new() }
+        Self {
+            out,
+            format,
+            dialect,
+            insert,
+            overrides_identity: false,
+            keys: Vec::new(),
+            room,
+            has_rows: false,
+            line: String::new(),
+        }
+    }
+
+    /// Lets the SQL give values to PostgreSQL's `GENERATED ALWAYS AS IDENTITY` columns.
+    pub fn overriding_identity(self, overrides_identity: bool) -> Self {
+        Self { overrides_identity, ..self }
     }
 
     /// Ends the export.
@@ -92,7 +110,11 @@ impl<W: Write + Send + 'static> Sink for Encoder<W> {
             Format::Sql => {
                 self.insert.push_str(" (");
                 join(&mut self.insert, ", ", names.iter().map(|name| self.dialect.name(name)));
-                self.insert.push_str(") VALUES (");
+                self.insert.push_str(if self.overrides_identity {
+                    ") OVERRIDING SYSTEM VALUE VALUES ("
+                } else {
+                    ") VALUES ("
+                });
             }
         }
         self.out.write_all(header.as_bytes())

@@ -55,6 +55,7 @@ pub enum Refusal {
 pub struct Statement {
     text: String,
     class: Class,
+    first_word: String,
 }
 
 impl Statement {
@@ -87,9 +88,10 @@ impl Statement {
             let reading: Vec<_> = tokens.iter().filter(|token| token.condition & skipped == 0).cloned().collect();
             class = class.max(Classifier::new(dialect).classify(&reading)?);
         }
+        let first_word = tokens[0].text.chars().take(40).collect();
         let start = all[..first].last().map_or(0, |semicolon| semicolon.span.end);
         let end = after.first().map_or(sql.len(), |semicolon| semicolon.span.start);
-        Ok(Self { text: sql[start..end].to_owned(), class })
+        Ok(Self { text: sql[start..end].to_owned(), class, first_word })
     }
 
     /// The statement as it was written, without the semicolons around it.
@@ -100,6 +102,14 @@ impl Statement {
     /// What it may do.
     pub fn class(&self) -> Class {
         self.class
+    }
+
+    /// Its first word, if it counts as a write only because that word is no usual keyword: most likely a typo.
+    pub fn unknown_keyword(&self) -> Option<&str> {
+        const USUAL: &str = "( select with values table show explain describe desc analyze pragma insert update delete \
+                             replace merge create alter rename grant revoke call execute do set vacuum comment refresh";
+        let is_usual = USUAL.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&self.first_word));
+        (self.class == Class::Write && !is_usual).then_some(&self.first_word)
     }
 }
 
