@@ -173,7 +173,13 @@ impl Classifier {
         let source = tokens.split(|token| token.is("using")).next().unwrap_or_default();
         let [literal] = source else { return Ok(Class::Destructive) };
         let Some(sql) = literal.plain_text().filter(|sql| !sql.contains("/*")) else { return Ok(Class::Destructive) };
-        Ok(self.classify(&tokenize(&sql, self.dialect)?)?.max(Class::Write))
+        self.script(&tokenize(&sql, self.dialect)?)
+    }
+
+    /// Statements that the engine is handed as text. Even reads among them count as writes.
+    fn script(self, tokens: &[Token]) -> Verdict {
+        let mut statements = tokens.split(|token| token.is_symbol(";"));
+        statements.try_fold(Class::Write, |class, statement| Ok(class.max(self.classify(statement)?)))
     }
 
     /// Judges what counts wherever it stands: calls of functions, and MySQL's `INTO OUTFILE`.
@@ -197,20 +203,21 @@ impl Classifier {
                 None => Class::Read,
                 Some(Effect::Refused(refusal)) => return Err(refusal),
                 Some(Effect::Writes) => Class::Write,
-                Some(Effect::RunsSql) if called => self.deeper()?.sql_arguments(after)?,
-                Some(Effect::RunsSql) => Class::Destructive,
+                Some(Effect::RunsSql) if called => self.deeper()?.sql_arguments(after, Self::anywhere)?,
+                Some(Effect::SendsSql) if called => self.deeper()?.sql_arguments(after, Self::script)?,
+                Some(Effect::RunsSql | Effect::SendsSql) => Class::Destructive,
             });
         }
         Ok(class)
     }
 
     /// The arguments of a function that runs them as queries. Only plain strings can be judged.
-    fn sql_arguments(self, call: &[Token]) -> Verdict {
+    fn sql_arguments(self, call: &[Token], judge: fn(Self, &[Token]) -> Verdict) -> Verdict {
         let mut class = Class::Read;
         for pair in call[1..].chunks(2) {
             let [argument, separator] = pair else { break };
             match argument.plain_text() {
-                Some(sql) => class = class.max(self.anywhere(&tokenize(&sql, self.dialect)?)?),
+                Some(sql) => class = class.max(judge(self, &tokenize(&sql, self.dialect)?)?),
                 None if argument.kind == Kind::Other || argument.is_any(&["true", "false", "null"]) => {}
                 None => break,
             }

@@ -10,6 +10,8 @@ pub(super) enum Effect {
     Writes,
     /// Runs its arguments as queries.
     RunsSql,
+    /// Runs them in another session, where the read-only mode of this one does not reach.
+    SendsSql,
     Refused(Refusal),
 }
 
@@ -34,16 +36,17 @@ const POSTGRES: &[(Effect, &str)] = &[
     ),
     (Effect::Refused(Refusal::Settings), "set_config"),
     (Effect::RunsSql, "query_to_xml* ts_stat ts_rewrite crosstab crosstab2 crosstab3 crosstab4 connectby xpath_table"),
+    (Effect::SendsSql, "dblink* pg_background_*"),
     (
         Effect::Writes,
-        "nextval setval lo_creat lo_create lo_from_bytea lo_put lo_unlink lo_truncate lo_truncate64 lowrite dblink* \
+        "nextval setval lo_creat lo_create lo_from_bytea lo_put lo_unlink lo_truncate lo_truncate64 lowrite \
          pg_advisory_* pg_try_advisory_* pg_notify pg_cancel_backend pg_terminate_backend pg_reload_conf \
          pg_rotate_logfile* pg_log_* pg_stat_reset* pg_stat_statements_reset pg_switch_wal pg_promote pg_wal_replay_* \
          pg_backup_* pg_start_backup pg_stop_backup pg_create_* pg_copy_* pg_drop_replication_slot \
          pg_replication_slot_advance pg_sync_replication_slots pg_replication_origin_advance \
          pg_replication_origin_create pg_replication_origin_drop pg_replication_origin_session_* \
          pg_replication_origin_xact_* pg_logical_emit_message pg_logical_slot_get_* pg_import_system_collations \
-         pg_restore_* pg_clear_* pg_truncate_visibility_map pg_buffercache_evict* pg_background_* heap_force_* \
+         pg_restore_* pg_clear_* pg_truncate_visibility_map pg_buffercache_evict* heap_force_* \
          brin_summarize_* brin_desummarize_range gin_clean_pending_list",
     ),
 ];

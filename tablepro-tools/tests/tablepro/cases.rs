@@ -32,7 +32,7 @@ on_every_engine!(every_case_passes);
 
 async fn every_case_passes(engine: Engine) {
     let cases = cases(engine);
-    assert_eq!(cases.len(), engine.pick(22, 27, 25));
+    assert_eq!(cases.len(), engine.pick(22, 28, 24));
     for case in cases {
         let scratch = Scratch::named(engine, (engine != Engine::Sqlite).then(|| Host::shared(engine)), "cases");
         scratch.run(&case.setup.join(";\n"));

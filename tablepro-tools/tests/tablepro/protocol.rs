@@ -40,7 +40,7 @@ async fn the_nineteen_tools_have_their_hints_and_inputs() {
             .filter(|(_, key)| tool["annotations"][key].as_bool().unwrap())
             .map(|(letter, _)| *letter)
             .collect();
-        let required = tool["inputSchema"]["required"].as_array().unwrap();
+        let required = tool["inputSchema"]["required"].as_array().cloned().unwrap_or_default();
         let starred = |name: &String| format!(" {name}{}", if required.contains(&json!(name)) { "*" } else { "" });
         let mut inputs: Vec<_> = tool["inputSchema"]["properties"].as_object().unwrap().keys().map(starred).collect();
         inputs.sort();
