@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, Lit};
+use syn::Expr;
 use tablepro_contract::Literal;
 
 use crate::default::written_value;
@@ -19,6 +19,27 @@ const FORMATS: [(&str, &str); 5] =
 pub enum Owner {
     Tablepro,
     Schemars,
+}
+
+/// The words that only some types can take, with the `Need` that says which, and its name.
+pub const NEEDS: [(&[&str], &str, &str); 4] = [
+    (&["range"], "Number", "a number"),
+    (&["length", "inner"], "Length", "a string, a list or a map"),
+    (&["pattern", "regex", "email", "url", "ip", "ipv4", "ipv6"], "Text", "a string"),
+    (&["flatten"], "Fields", "a struct, a map or an enum with fields"),
+];
+
+/// Refuses a literal default that the `range` among `words` leaves out.
+pub fn check_default(default: &Expr, words: &Words, errors: &mut Errors) {
+    let Some(range) = words.peek("range") else { return };
+    let [min, max] = bounds(range, Owner::Schemars, &mut Errors::default()).map(|bound| float(&bound?));
+    if float(default).is_some_and(|value| min.is_some_and(|min| value < min) || max.is_some_and(|max| value > max)) {
+        errors.add(default, "this default lies outside the parameter's own range", "change one of them");
+    }
+}
+
+fn float(number: &Expr) -> Option<f64> {
+    written_value(number)?.to_json().as_f64()
 }
 
 /// `shape`, within the limits among `words`.
@@ -63,7 +84,7 @@ fn bounds(word: &Word, owner: Owner, errors: &mut Errors) -> [Option<Expr>; 2] {
     if owner == Owner::Tablepro {
         words.finish(&format!("`{}`", word.key), errors);
     }
-    let value = |bound: &Option<Expr>| written_value(bound.as_ref()?)?.to_json().as_f64();
+    let value = |bound: &Option<Expr>| float(bound.as_ref()?);
     if value(&min).zip(value(&max)).is_some_and(|(min, max)| min > max) {
         errors.add(&word.key, "`min` is greater than `max`, so no value would be accepted", "swap them");
     }
@@ -79,7 +100,7 @@ fn number(bound: &Expr) -> TokenStream {
 
 fn pattern(words: &mut Words, owner: Owner, errors: &mut Errors) -> Option<TokenStream> {
     const EXAMPLE: &str = "\"^[a-z]+$\"";
-    const STATE_IT: &str = "write it as `#[schemars(pattern(\"…\"))]`, with a string or a `const`";
+    const STATE_IT: &str = "write `pattern(\"…\")`, with a string or a `const`";
     if owner == Owner::Schemars
         && let Some(word) = words.take("contains", errors)
     {
@@ -101,9 +122,15 @@ fn pattern(words: &mut Words, owner: Owner, errors: &mut Errors) -> Option<Token
         }
         (None, None) => return None,
     };
-    if !matches!(pattern, Expr::Lit(ExprLit { lit: Lit::Str(_), .. }) | Expr::Path(_) | Expr::Macro(_) | Expr::Group(_))
-    {
-        errors.add(&pattern, "this pattern cannot be read at compile time", STATE_IT);
+    match written_value(&pattern) {
+        Some(Literal::Text(text)) => {
+            if let Err(error) = regex_lite::Regex::new(text) {
+                let help = "write it without look-around, back-references or `\\p{…}` classes";
+                errors.add(&pattern, format!("a server could not enforce this pattern: {error}"), help);
+            }
+        }
+        _ if matches!(pattern, Expr::Path(_) | Expr::Macro(_) | Expr::Group(_)) => {}
+        _ => errors.add(&pattern, "this pattern cannot be read at compile time", STATE_IT),
     }
     Some(pattern.into_token_stream())
 }

@@ -125,6 +125,11 @@ impl Words {
         Self { words, known: Vec::new() }
     }
 
+    /// A word, left for its reader to take.
+    pub fn peek(&self, key: &str) -> Option<&Word> {
+        self.words.iter().find(|word| word.key == key)
+    }
+
     /// Every use of a word that may be repeated.
     pub fn all(&mut self, key: &'static str) -> Vec<Word> {
         self.known.push(key);

@@ -40,13 +40,17 @@ impl Notice {
     pub(crate) fn of(life: &Life, subject: &str, path: &str, standing: &Standing) -> Option<Self> {
         let deprecation = life.deprecated.map(|announcement| {
             let schedule = standing.schedule(announcement.released);
-            let (since, goes) = (minor(schedule.announced), minor(schedule.breaks));
+            let (since, goes) = (schedule.announced.minor(), schedule.breaks.minor());
             let advice = advice(life.replacement, announcement.note);
-            (schedule, format!("Deprecated: {subject} is deprecated since {since} and may be removed in {goes}.{advice}"))
+            (
+                schedule,
+                format!("Deprecated: {subject} is deprecated since {since} and may be removed in {goes}.{advice}"),
+            )
         });
         let declared = life.will_break.map(|announcement| {
             let schedule = standing.schedule(announcement.released);
-            let (since, changes, advice) = (minor(schedule.announced), minor(schedule.breaks), advice(None, announcement.note));
+            let (since, changes, advice) =
+                (schedule.announced.minor(), schedule.breaks.minor(), advice(None, announcement.note));
             (schedule, format!("Will break: as announced in {since}, {subject} may change in {changes}.{advice}"))
         });
         let (schedules, texts): (Vec<_>, Vec<_>) = deprecation.into_iter().chain(declared).unzip();
@@ -65,7 +69,7 @@ impl Notice {
 impl Tombstone {
     pub(crate) fn new(record: &tablepro_contract::Tombstone, replacement: Option<&str>) -> Self {
         let noun = if record.path.is_empty() { record.kind.noun() } else { "" };
-        let (removed, advice) = (minor(record.removed), advice(replacement, &record.note));
+        let (removed, advice) = (record.removed.minor(), advice(replacement, &record.note));
         Self {
             name: record.name.clone(),
             message: format!("{noun} `{}` was removed in {removed}.{advice}", record.name).trim_start().to_owned(),
@@ -73,10 +77,6 @@ impl Tombstone {
             removed: record.removed,
         }
     }
-}
-
-fn minor(version: Version) -> String {
-    format!("{}.{}", version.major, version.minor)
 }
 
 /// The sentences that follow the first, each with a space before it.

@@ -23,6 +23,10 @@ pub fn item(
     let Hints { read_only, idempotent, destructive, open_world } = attribute.hints;
     let returns = quote_spanned!(output.span()=> <#output as __tp::Returns>);
     let members = parameters.iter().map(|parameter| parameter.members());
+    let requirements = parameters.iter().flat_map(|parameter| {
+        let gates = &parameter.gates;
+        parameter.requirements.iter().map(move |requirement| quote!(#(#gates)* #requirement))
+    });
     let location = quote_spanned!(function.span()=> ::core::panic::Location::caller());
 
     let path = attribute.life.deprecated_by.as_ref();
@@ -61,6 +65,7 @@ pub fn item(
                 location: #location,
             };
             #checks
+            #(#requirements)*
             #bind
             __tp::inventory::submit! {
                 __tp::Definition {

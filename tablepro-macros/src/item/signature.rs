@@ -34,6 +34,8 @@ pub struct Parameter {
     pub opaque: bool,
     /// The expression that stands in when it is left out.
     pub default: Option<TokenStream>,
+    /// Constants that fail if its type cannot take one of its words.
+    pub requirements: Vec<TokenStream>,
     member: Member,
     life: Life,
 }
@@ -102,8 +104,10 @@ impl Parameter {
         let (pattern, ty) = ((*input.pat).clone(), (*input.ty).clone());
         check_owned(&ty, errors);
 
-        let flatten = words.flag("flatten", errors);
         let opaque = words.flag("opaque", errors).is_some();
+        let carrier = carrier(&ty, opaque);
+        let requirements = requirements(&words, &carrier);
+        let flatten = words.flag("flatten", errors);
         let name = words.text("name", "wire_name", errors).map(|name| name.value());
         let name = name.or_else(|| ident(&pattern).map(|ident| ident.unraw().to_string()));
         if name.is_none() && flatten.is_none() && !looks_injected(&ty) {
@@ -117,7 +121,9 @@ impl Parameter {
         let aliases = words.all("alias").into_iter().filter_map(|word| word.assigned::<LitStr>("\"old_name\"", errors));
         let aliases = aliases.map(|alias| alias.value()).collect();
 
-        let carrier = carrier(&ty, opaque);
+        if let Some(default) = words.peek("default").and_then(|word| word.assigned("", &mut Errors::default())) {
+            limits::check_default(&default, &words, errors);
+        }
         let shape = quote_spanned!(ty.span()=> <#carrier as __tp::Parameter>::SHAPE);
         let mut member = Member::new(&name, limits::apply(shape, &mut words, Owner::Tablepro, errors));
         let mut default = None;
@@ -155,6 +161,7 @@ impl Parameter {
             flatten: flatten.is_some(),
             opaque,
             default,
+            requirements,
             member,
             life,
         }
@@ -176,6 +183,16 @@ impl Parameter {
         let gates = &self.gates;
         std::iter::once(self.member.clone()).chain(aliases).map(|member| quote!(#(#gates)* #member,)).collect()
     }
+}
+
+fn requirements(words: &Words, carrier: &TokenStream) -> Vec<TokenStream> {
+    let requirement = |(keys, need, noun): (&[&str], &str, &str)| {
+        let key = &keys.iter().find_map(|key| words.peek(key))?.key;
+        let (need, message) =
+            (Ident::new(need, key.span()), format!("`{key}` applies only to {noun}\n  help: remove it"));
+        Some(quote_spanned!(key.span()=> const _: () = __tp::require::<#carrier>(__tp::Need::#need, #message);))
+    };
+    limits::NEEDS.into_iter().filter_map(requirement).collect()
 }
 
 fn carrier(ty: &Type, opaque: bool) -> TokenStream {

@@ -43,8 +43,8 @@ impl Template {
         unbound
             .map(|parameter| {
                 let (gates, ty, name) = (&parameter.gates, parameter.carrier(), &parameter.name);
-                let message = format!("the URI template has no variable `{name}`\nhelp: add `{{{name}}}` or `{{?{name}}}` to it");
-                quote_spanned!(parameter.pattern.span()=> #(#gates)* const _: () = __tp::require_injected::<#ty>(#message);)
+                let message = format!("the URI template has no variable `{name}`\n  help: add `{{{name}}}` or `{{?{name}}}` to it");
+                quote_spanned!(parameter.pattern.span()=> #(#gates)* const _: () = __tp::require::<#ty>(__tp::Need::Injected, #message);)
             })
             .collect()
     }

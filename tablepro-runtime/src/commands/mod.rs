@@ -6,6 +6,7 @@
 mod activity;
 mod call;
 mod completions;
+mod contract;
 mod docs;
 mod install;
 mod list;
@@ -106,6 +107,7 @@ impl Server {
             serve::command(),
             list::command(),
             call::command(),
+            contract::command(),
             docs::command(),
             activity::command(),
             install::command(),
@@ -126,7 +128,10 @@ impl Server {
     fn execute(mut self, command: &mut Command, root: &ArgMatches) -> Finished {
         let (name, matches) = root.subcommand().unwrap_or(("serve", root));
         logging::to_stderr(name == "call");
-        let registry = self.usable_registry()?;
+        if name == "contract" {
+            return contract::run(&self, matches);
+        }
+        self.usable_registry()?;
         if let Some(own) = self.command_line.subcommands.iter().position(|(command, _)| command.get_name() == name) {
             let (_, run) = self.command_line.subcommands.swap_remove(own);
             return with_runtime(|runtime| runtime.block_on(run(self, matches.clone())))?;

@@ -2,6 +2,7 @@
 
 mod defaults;
 mod lookup;
+mod requirements;
 
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::Ok;
@@ -9,6 +10,7 @@ pub use core::result::Result::Ok;
 pub use defaults::{Constant, Sample, Serializable, Unreadable, Unserializable, bound, convert, known_or};
 pub use inventory;
 pub use lookup::*;
+pub use requirements::{Need, require};
 pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{
@@ -41,10 +43,4 @@ impl Contract for This {
 /// Whether an environment variable says yes.
 pub const fn is_switched_on(value: Option<&str>) -> bool {
     matches!(value, Some(text) if !matches!(text.as_bytes(), b"" | b"0"))
-}
-
-/// Fails the build unless a parameter that no URI variable fills is injected.
-#[track_caller]
-pub const fn require_injected<T: Parameter>(message: &str) {
-    assert!(matches!(T::SHAPE.get(), Shape::Injected), "{}", message);
 }
