@@ -1,0 +1,83 @@
+//! Features, other crates, and edits that only move code about.
+
+use tablepro_tests::{Project, workspace};
+
+#[test]
+fn renaming_types_and_moving_tools_leaves_the_lock_as_it_is() {
+    let project = Project::new("story_moved", "0.1.0");
+    let items = "#[derive(Default, Serialize, JsonSchema, Contract)] struct Node { name: String, below: Vec<Node> }
+                 #[tool] fn tree() -> Node { Default::default() }";
+    project.set_items(items);
+    project.release("0.1.0");
+    let lock = project.read("tablepro.lock");
+    project.write("tablepro.lock", "");
+    project.set_items(&format!("mod moved {{ use super::*; {} }}", items.replace("Node", "Branch")));
+    project.release("0.1.0");
+    assert_eq!(project.read("tablepro.lock"), lock);
+}
+
+const GATED: &str = r#"
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Stats { rows: u8, #[cfg(feature = "extra")] #[contract(feature = "extra")] bytes: u8 }
+#[tool] fn stats(#[cfg(feature = "extra")] #[arg(feature = "extra")] deep: Option<bool>) -> Stats { Stats::default() }
+#[cfg(feature = "extra")] #[tool(feature = "extra")] fn vacuum() {}
+"#;
+
+#[test]
+fn a_gated_item_is_checked_when_its_feature_is_on_and_kept_when_it_is_off() {
+    let project = Project::with_manifest("story_gated", "0.1.0", "[features]\nextra = []\n");
+    project.set_items(GATED);
+    project.cargo("run --features extra -- contract release").succeeds_with(&["released 0.1.0"]);
+    project.set_items(&format!("{GATED} #[tool] fn more() {{}}"));
+    project.release("0.2.0");
+    assert!(["vacuum", "bytes", "deep"].iter().all(|name| project.read("tablepro.lock").contains(name)));
+    assert!(!project.read("CHANGELOG.md").contains("removed"));
+
+    project.set_version("0.3.0");
+    project.set_items(&format!("{} #[tool] fn more() {{}}", GATED.replace("rows: u8", "rows: u8, pages: u8")));
+    project.run("contract release").fails_with(&["--features extra"]);
+
+    let gutted = "#[derive(Default, Serialize, JsonSchema, Contract)] struct Stats { rows: u8 }
+                  #[tool] fn stats() -> Stats { Stats::default() } #[tool] fn more() {}";
+    let breaks = ["tool `vacuum` was removed", "`bytes` was removed", "`deep` was removed"];
+    project.set_items(gutted);
+    project.cargo("check").succeeds_with(&[]);
+    project.cargo("check --features extra").fails_with(&breaks);
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("extra = []", ""));
+    project.cargo("check").fails_with(&breaks);
+}
+
+#[test]
+fn an_included_catalog_is_served_and_checked_under_this_lock() {
+    let project = Project::with_manifest("story_includes", "0.1.0", "story_library = { path = \"library\" }\n");
+    // The library also knows the runtime under another name.
+    let manifest = format!(
+        "[package]\nname = \"story_library\"\nedition = \"2024\"\n[dependencies]\nschemars = \"1\"\nserde = \"1\"\n\
+         mcp = {{ package = \"tablepro-runtime\", path = {:?} }}\n",
+        workspace().join("tablepro-runtime")
+    );
+    let library = "#![forbid(unsafe_code)]\nuse mcp::prelude::*; catalog!();
+                   #[derive(Default, serde::Serialize, schemars::JsonSchema, Contract)] pub struct Page { size: u8 }
+                   #[tool] pub fn page() -> Page { Page::default() }";
+    project.write("library/Cargo.toml", &manifest);
+    project.write("library/tablepro.lock", "");
+    project.write("library/src/lib.rs", library);
+
+    project.set_items("#[tool] fn own() -> story_library::Page { story_library::page() }");
+    assert!(!project.run("list --json").succeeds_with(&["own"]).stdout.contains("\"page\""));
+
+    let (include, own) =
+        ("include(story_library::Catalog)", "#[tool(deprecated_by = story_library::page)] fn own() {}");
+    project.set_catalog(include, own);
+    project.release("0.1.0");
+    project.run("call page").succeeds_with(&["size"]);
+    project.run("call own").succeeds_with(&["Use `page`"]);
+
+    project.set_catalog(include, &format!("{own} mod inner {{ #[super::tool] fn page() {{}} }}"));
+    project.cargo("check").fails_with(&["an included catalog already has a tool `page`"]);
+    project.set_catalog(include, own);
+    project.write("library/src/lib.rs", &library.replace("size: u8", "size: u16"));
+    project.cargo("check").fails_with(&["breaking change to tool `page`", "`size`"]);
+    project.set_items("#[tool(deprecated = \"unused\")] fn own() {}");
+    project.cargo("check").fails_with(&["tool `page` was removed"]);
+}

@@ -1,0 +1,7 @@
+//! Crates outside the checkout, taken through releases with real cargo builds.
+
+mod composition;
+mod exceptions;
+mod lifecycle;
+mod releasing;
+mod run_time_checks;

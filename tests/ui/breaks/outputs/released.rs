@@ -1,0 +1,205 @@
+//! The release that `tablepro.lock` records. `broken.rs` breaks each item, and `near_miss.rs` changes each safely.
+#![allow(dead_code, unused_variables)]
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use tablepro_runtime::prelude::*;
+
+catalog!(lock = "tablepro.lock", version = "0.4.0");
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Found {
+    books: Vec<Book>,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Book {
+    title: String,
+    year: u16,
+}
+
+#[tool]
+fn removed_deep() -> Found {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Count {
+    row_count: u8,
+}
+
+#[tool]
+fn renamed() -> Count {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Link {
+    url: String,
+}
+
+#[tool]
+fn made_nullable() -> Link {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Tags {
+    tags: Vec<String>,
+}
+
+#[tool]
+fn made_skippable() -> Tags {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Next {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<String>,
+}
+
+#[tool]
+fn null_in_place_of_absent() -> Next {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Timing {
+    total: u8,
+    #[contract(unstable)]
+    elapsed: u64,
+}
+
+#[tool]
+fn made_unstable() -> Timing {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Meta {
+    total: u8,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Paged {
+    #[serde(flatten)]
+    meta: Meta,
+}
+
+#[tool]
+fn unflattened() -> Paged {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Issue {
+    state: State,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+enum State {
+    #[default]
+    Open,
+    Closed,
+}
+
+#[tool]
+fn value_added() -> Issue {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+#[serde(tag = "t", content = "c")]
+enum Event {
+    #[default]
+    Start,
+    Move {
+        by: u8,
+    },
+}
+
+#[tool]
+fn representation_changed() -> Event {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+#[serde(untagged)]
+enum Cell {
+    #[default]
+    Empty,
+    Text(String),
+}
+
+#[tool]
+fn alternative_added() -> Cell {
+    Default::default()
+}
+
+#[tool]
+fn widened() -> u32 {
+    Default::default()
+}
+
+#[tool]
+fn number_to_integer() -> f64 {
+    Default::default()
+}
+
+#[tool]
+fn list_to_map() -> Vec<String> {
+    Default::default()
+}
+
+#[tool]
+fn positions_swapped() -> (u8, String) {
+    Default::default()
+}
+
+#[tool]
+fn made_any() -> Vec<bool> {
+    Default::default()
+}
+
+#[tool]
+fn structure_dropped() -> u8 {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Score {
+    #[schemars(range(min = 0, max = 1))]
+    score: f64,
+}
+
+#[tool]
+fn bound_dropped() -> Score {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+#[serde(transparent)]
+struct Name {
+    text: String,
+}
+
+#[tool]
+fn transparency_dropped() -> Vec<Name> {
+    Default::default()
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Tree<T> {
+    value: T,
+    below: Vec<Tree<T>>,
+}
+
+#[tool]
+fn generic_argument_changed() -> (Tree<u8>, Tree<bool>) {
+    Default::default()
+}
+
+fn main() -> std::process::ExitCode {
+    Server::new(Catalog).run()
+}

@@ -1,0 +1,6 @@
+use tablepro_runtime::prelude::*;
+
+#[tool]
+fn find() {}
+
+fn main() {}
