@@ -61,7 +61,7 @@ impl Written<'_> {
             Expr::Lit(ExprLit { lit: Lit::Str(_), .. }) | Expr::Path(_) => {
                 quote_spanned!(expression.span()=> __tp::convert::<#ty>(#expression))
             }
-            _ => quote_spanned!(expression.span()=> ::core::convert::identity::<#ty>(#expression)),
+            _ => quote_spanned!(expression.span()=> { let __default: #ty = #expression; __default }),
         }
     }
 

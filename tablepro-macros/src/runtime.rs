@@ -3,6 +3,8 @@
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use syn::spanned::Spanned;
+use syn::{GenericArgument, PathArguments, Type, parse_quote_spanned};
 use tablepro_contract::{Kind, Literal, Version, hash};
 
 /// The runtime's support module, under whatever name the user's crate gives the dependency.
@@ -61,4 +63,20 @@ pub fn exactly(value: Literal) -> TokenStream {
     }
     let value = literal(value);
     link(quote!(Leaf(__tp::Node::Literal(#value))))
+}
+
+/// The `T` of a type that is written `Option<T>`.
+pub fn optional(ty: &Type) -> Option<&Type> {
+    let Type::Path(path) = ty else { return None };
+    let last = path.path.segments.last().filter(|last| last.ident == "Option")?;
+    let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
+    if let GenericArgument::Type(inner) = list.args.first()? { Some(inner) } else { None }
+}
+
+/// What stands in for an `opaque` type. An `Option` stays outside, where it still makes its field optional.
+pub fn foreign(ty: &Type) -> Type {
+    match optional(ty) {
+        Some(inner) => parse_quote_spanned!(ty.span()=> __tp::Option<__tp::Foreign<#inner>>),
+        None => parse_quote_spanned!(ty.span()=> __tp::Foreign<#ty>),
+    }
 }

@@ -29,6 +29,11 @@ pub trait Parameter: Sized {
     /// An empty slot.
     fn slot() -> Self::Slot;
 
+    /// Lends a slot to be read into.
+    fn lend(slot: &mut Self::Slot) -> &mut dyn Slot {
+        slot
+    }
+
     /// The value, if the caller sent one.
     fn sent(_: Self::Slot) -> Option<Self> {
         None

@@ -53,17 +53,29 @@ impl Registry {
         if let Some(registry) = built.get(&manifest.catalog) {
             return Ok(registry);
         }
-        let is_served = |catalog| catalog == manifest.catalog || manifest.includes.iter().any(|other| other.catalog == catalog);
-        let mut definitions: Vec<_> = inventory::iter::<Definition>().filter(|definition| is_served(definition.catalog)).collect();
+        let is_served =
+            |catalog| catalog == manifest.catalog || manifest.includes.iter().any(|other| other.catalog == catalog);
+        let mut definitions: Vec<_> =
+            inventory::iter::<Definition>().filter(|definition| is_served(definition.catalog)).collect();
         definitions.sort_unstable_by_key(|definition| key(definition));
         if let Some([one, other]) = definitions.array_windows().find(|[one, other]| key(one) == key(other)) {
             let (one, other) = (one.declaration, other.declaration);
-            return Err(format!("two included catalogs have a {} `{}`: at {} and at {}", one.kind.noun(), one.name, one.location, other.location));
+            return Err(format!(
+                "two included catalogs have a {} `{}`: at {} and at {}",
+                one.kind.noun(),
+                one.name,
+                one.location,
+                other.location
+            ));
         }
         let history = &*Box::leak(Box::new(History { manifest, lock: OnceLock::new() }));
         let entry = |(index, definition)| Entry { definition, index, history, resolved: OnceLock::new() };
         let entries = definitions.into_iter().enumerate().map(entry).collect();
-        Ok(built.entry(manifest.catalog).or_insert(Box::leak(Box::new(Self { history, entries, removed: OnceLock::new() }))))
+        Ok(built.entry(manifest.catalog).or_insert(Box::leak(Box::new(Self {
+            history,
+            entries,
+            removed: OnceLock::new(),
+        }))))
     }
 
     pub fn manifest(&self) -> &'static Manifest {
@@ -108,8 +120,11 @@ impl Registry {
             let (lock, standing) = (self.lock(), self.manifest().standing);
             let absent = lock.items.iter().map(|released| released.item.item());
             let absent = absent.filter(|item| self.find(item.head.kind, item.head.name).is_none());
-            let mut records: Vec<_> = absent.flat_map(|item| lifecycle::tombstones(&rules::removed(item), standing)).collect();
-            let is_gone = |record: &&tablepro_contract::Tombstone| record.path.is_empty() && self.find(record.kind, &record.name).is_none();
+            let mut records: Vec<_> =
+                absent.flat_map(|item| lifecycle::tombstones(&rules::removed(item), standing)).collect();
+            let is_gone = |record: &&tablepro_contract::Tombstone| {
+                record.path.is_empty() && self.find(record.kind, &record.name).is_none()
+            };
             records.extend(lock.removed.iter().filter(is_gone).cloned());
             let live = |name: &str| {
                 let declaration = Kind::ALL.into_iter().find_map(|kind| self.find(kind, name))?.definition.declaration;
@@ -155,8 +170,11 @@ impl Entry {
         let removed = self.resolved().removed_inputs.get_or_init(|| {
             let (item, standing) = (self.item(), self.history.manifest.standing);
             let changes = self.released().map(|old| Changes::new(old, item));
-            let mut records = changes.map(|changes| lifecycle::tombstones(&changes.comparison(), standing)).unwrap_or_default();
-            let is_own = |record: &&tablepro_contract::Tombstone| (record.kind, record.kind.identity(&record.item)) == item.head.key();
+            let mut records =
+                changes.map(|changes| lifecycle::tombstones(&changes.comparison(), standing)).unwrap_or_default();
+            let is_own = |record: &&tablepro_contract::Tombstone| {
+                (record.kind, record.kind.identity(&record.item)) == item.head.key()
+            };
             records.extend(self.history.lock().removed.iter().rev().filter(is_own).cloned());
             records.retain(|record| record.path.starts_with("input"));
             let live = |name: &str| {
@@ -219,5 +237,8 @@ fn tombstone(
     live: impl Fn(&str) -> Option<&'static str>,
 ) -> Tombstone {
     let next = |name: &&str| gone.iter().find(|other| other.name == *name)?.replacement.as_deref();
-    Tombstone::new(record, std::iter::successors(record.replacement.as_deref(), next).take(gone.len() + 1).find_map(live))
+    Tombstone::new(
+        record,
+        std::iter::successors(record.replacement.as_deref(), next).take(gone.len() + 1).find_map(live),
+    )
 }

@@ -2,10 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{ExprPath, LitStr, Type, parse_quote_spanned, spanned::Spanned};
+use syn::{ExprPath, LitStr, Type};
 
 use super::Expansion;
-use crate::runtime::link;
+use crate::runtime::{foreign, link};
 use crate::words::Words;
 
 impl Expansion<'_> {
@@ -32,7 +32,7 @@ impl Expansion<'_> {
             )))))),
             (None, Some(_), None) => {
                 let ty = with.as_ref().unwrap_or(ty);
-                Some(self.placeholders.foreign_shape(&parse_quote_spanned!(ty.span()=> __tp::Foreign<#ty>)))
+                Some(self.placeholders.foreign_shape(&foreign(ty)))
             }
             (None, None, _) => with.map(|with| self.placeholders.shape(&with)),
         }

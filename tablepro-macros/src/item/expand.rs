@@ -9,7 +9,7 @@ use tablepro_contract::{Hints, hash};
 
 use super::attribute::{Attribute, kind_tokens};
 use super::signature::Signature;
-use crate::runtime::{key, option, scoped};
+use crate::runtime::{key, option, optional, scoped};
 
 pub fn item(
     attribute: &Attribute,
@@ -108,7 +108,7 @@ fn register(attribute: &Attribute, function: &Ident, declaration: &TokenStream, 
             #claim {
                 const DECLARATION: __tp::Link<__tp::Declaration> = #declaration;
             }
-            impl __tp::Function<#function_key, __tp::In<{ __tp::module_key(::core::module_path!(), 0) }, #key, #function_key>> for crate::Catalog {
+            impl __tp::Function<#function_key, __tp::In<{ __tp::module_key(::core::module_path!(), 0) }, #key>> for crate::Catalog {
                 const SUCCESSOR: __tp::Successor = __tp::Successor { name: #name, declaration: #declaration };
             }
             #rest
@@ -136,7 +136,7 @@ fn find_successor(path: &Path) -> TokenStream {
         const __TABLEPRO_SUCCESSOR: __tp::Successor = {
             #[allow(unused_imports)]
             use __tp::Elsewhere as _;
-            __tp::successor(#path, <__tp::Lookup<crate::Catalog, #function_key, #module, _>>::FOUND)
+            __tp::successor(#path, &<__tp::Lookup<crate::Catalog, #function_key, #module, _>>::PLACE)
         };
         const _: () = __tp::require_last_successor(&__TABLEPRO_DECLARATION);
     }
@@ -149,7 +149,9 @@ fn bind(Signature { function, is_async, parameters, .. }: &Signature) -> TokenSt
         let (gates, carrier, ty) = (&parameter.gates, parameter.carrier(), &parameter.ty);
         let slot = format_ident!("__slot{index}", span = Span::mixed_site());
         let carried = quote_spanned!(ty.span()=> <#carrier as __tp::Parameter>);
-        let unwrap = parameter.opaque.then(|| quote!(.0));
+        let unwrap = parameter
+            .opaque
+            .then(|| if optional(ty).is_some() { quote!(.map(|foreign| foreign.0)) } else { quote!(.0) });
         let value = match &parameter.default {
             Some(default) => quote!(match #carried::sent(#slot) {
                 __tp::Some(#slot) => #slot #unwrap,
@@ -158,7 +160,7 @@ fn bind(Signature { function, is_async, parameters, .. }: &Signature) -> TokenSt
             None => quote!(#carried::take(#slot, #context) #unwrap),
         };
         slots.push(quote!(#(#gates)* let mut #slot = #carried::slot();));
-        borrows.push(quote!(#(#gates)* &mut #slot));
+        borrows.push(quote!(#(#gates)* #carried::lend(&mut #slot)));
         values.push(quote!(#(#gates)* let #slot = #value;));
         names.push(quote!(#(#gates)* #slot));
     }

@@ -28,6 +28,8 @@ pub fn expand(kind: Kind, attribute: TokenStream, item: TokenStream) -> TokenStr
     let signature = Signature::take(kind, &mut function, &mut errors);
     let checks = attribute.template.as_ref().map(|template| template.check(&signature, &mut errors));
     let generated = match errors.into_expression() {
+        // Inside an `impl`, nothing but the errors can stand beside it.
+        Some(errors) if function.sig.receiver().is_some() => quote!(const __TABLEPRO_FAULT: () = #errors;),
         Some(errors) => expand::faulty(&attribute, &signature, &errors),
         None => expand::item(&attribute, &signature, &docs::of(&function.attrs), checks),
     };

@@ -13,6 +13,7 @@ use crate::errors::Errors;
 use crate::life::{Life, replacements};
 use crate::limits::{self, Owner};
 use crate::member::Member;
+use crate::runtime::foreign;
 use crate::words::Words;
 
 pub struct Signature {
@@ -196,7 +197,7 @@ fn requirements(words: &Words, carrier: &TokenStream) -> Vec<TokenStream> {
 }
 
 fn carrier(ty: &Type, opaque: bool) -> TokenStream {
-    if opaque { quote_spanned!(ty.span()=> __tp::Foreign<#ty>) } else { ty.to_token_stream() }
+    if opaque { foreign(ty).to_token_stream() } else { ty.to_token_stream() }
 }
 
 fn ident(pattern: &Pat) -> Option<&Ident> {

@@ -53,35 +53,39 @@ pub trait Function<const NAME: u64, Place> {
 }
 
 /// The place of a function of this crate: its module, and its wire name.
-pub struct In<const MODULE: u64, const KEY: u64, const NAME: u64>;
+pub struct In<const MODULE: u64, const KEY: u64>;
 
 /// The place of a function in the included catalog with this index.
 pub struct Included<const INDEX: usize, Place>(Place);
 
-/// Looks for a function in `MODULE`, and then, through [`Elsewhere`], in the whole of catalog `C`.
+/// Narrows `Place` to `MODULE` if catalog `C` has such a function there, and otherwise, through [`Elsewhere`], leaves
+/// it to be inferred: a path may go through a `use`.
 pub struct Lookup<C, const NAME: u64, const MODULE: u64, Place>(PhantomData<(C, Place)>);
 
-impl<C, const NAME: u64, const MODULE: u64, const KEY: u64> Lookup<C, NAME, MODULE, In<MODULE, KEY, NAME>>
+impl<C, const NAME: u64, const MODULE: u64, const KEY: u64> Lookup<C, NAME, MODULE, In<MODULE, KEY>>
 where
-    C: Function<NAME, In<MODULE, KEY, NAME>>,
+    C: Function<NAME, In<MODULE, KEY>>,
 {
-    /// The item.
-    pub const FOUND: Successor = C::SUCCESSOR;
+    /// The place in `MODULE`.
+    pub const PLACE: Self = Self(PhantomData);
 }
 
-/// What a [`Lookup`] falls back to, since a path may go through a `use`.
+/// What a [`Lookup`] falls back to.
 pub trait Elsewhere {
-    /// The item.
-    const FOUND: Successor;
+    /// Any place.
+    const PLACE: Self;
 }
 
-impl<C: Function<NAME, Place>, const NAME: u64, const MODULE: u64, Place> Elsewhere for Lookup<C, NAME, MODULE, Place> {
-    const FOUND: Successor = C::SUCCESSOR;
+impl<C, const NAME: u64, const MODULE: u64, Place> Elsewhere for Lookup<C, NAME, MODULE, Place> {
+    const PLACE: Self = Self(PhantomData);
 }
 
-/// Takes the path as a value too, so that rustc checks it and an editor follows it.
-pub const fn successor<F: Copy>(_: F, found: Successor) -> Successor {
-    found
+/// The item at a place. It takes the path as a value too, so that rustc checks it and an editor follows it.
+pub const fn successor<C: Function<NAME, Place>, const NAME: u64, const MODULE: u64, Place>(
+    _: impl Copy,
+    _: &Lookup<C, NAME, MODULE, Place>,
+) -> Successor {
+    C::SUCCESSOR
 }
 
 /// The hash of the name of the module that is `up` levels above `path`, or else of the crate.
@@ -106,7 +110,10 @@ pub const fn require_last_successor(declaration: &Declaration) {
     if declaration.last_successor().is_none() {
         let mut bytes = [0; 1024];
         let mut message = Message::new(&mut bytes);
-        message.text("the replacements of ").code(declaration.name).text(" go round in a circle, so a client is never told where to go");
+        message
+            .text("the replacements of ")
+            .code(declaration.name)
+            .text(" go round in a circle, so a client is never told where to go");
         panic!("{}", message.text("\n  help: end the chain with one that is not deprecated").as_str());
     }
 }
@@ -117,7 +124,11 @@ pub const fn require_unclaimed(found: Option<Link<Declaration>>) {
     if let Some(declaration) = found {
         let (mut bytes, declaration) = ([0; 1024], declaration.get());
         let mut message = Message::new(&mut bytes);
-        message.text("an included catalog already has a ").text(declaration.kind.noun()).text(" ").code(declaration.name);
+        message
+            .text("an included catalog already has a ")
+            .text(declaration.kind.noun())
+            .text(" ")
+            .code(declaration.name);
         panic!("{}", message.text("\n  help: give this one another name").as_str());
     }
 }

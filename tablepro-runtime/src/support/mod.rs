@@ -14,8 +14,8 @@ pub use requirements::{Need, require};
 pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{
-    Announcement, Count, Declaration, DefaultValue, Details, Direction, Hints, Kind, Life, Limits, Link, Literal, Member,
-    Node, Opaque, Shape, Skipped, Version, check,
+    Announcement, Count, Declaration, DefaultValue, Details, Direction, Hints, Kind, Life, Limits, Link, Literal,
+    Member, Node, Opaque, Shape, Skipped, Version, check,
 };
 
 pub use crate::arguments::Arguments;

@@ -2,12 +2,12 @@
 
 use super::{Schedule, Standing, announcement_of, narrowest, needs_deprecation};
 use crate::rules::{Comparison, Finding, Rule};
-use crate::{Bump, Direction, Kind, Message};
+use crate::{Bump, Direction, Kind, Message, Node};
 
 impl Standing {
     /// Writes what the author can do about a refused finding.
     pub const fn write_advice(&self, comparison: &Comparison<'_>, finding: &Finding, message: &mut Message<'_>) {
-        let is_removal = needs_deprecation(finding);
+        let is_removal = needs_deprecation(comparison, finding);
         let (undo, fate) = if is_removal { ("restore it", "go") } else { ("undo it", "change") };
         match (announcement_of(comparison, finding), self.released) {
             (Some((announcement, _)), Some(released)) if self.has_warned(announcement) => {
@@ -40,7 +40,7 @@ const fn write_attribute(comparison: &Comparison<'_>, finding: &Finding, message
     let is_parameter = match holder {
         Some(holder) => {
             matches!(finding.direction, Some(Direction::Input))
-                && matches!(comparison.step(holder).parent, Some(parent) if comparison.step(parent).parent.is_none())
+                && matches!(comparison.step(holder).parent, Some(parent) if comparison.step(parent).parent.is_none() && matches!(comparison.old.graph.nodes[comparison.step(parent).nodes[0]], Node::Object(_)))
         }
         None => false,
     };
@@ -52,7 +52,7 @@ const fn write_attribute(comparison: &Comparison<'_>, finding: &Finding, message
         (None, Kind::Prompt) => "prompt",
         (None, Kind::UrlAction) => "url_action",
     };
-    if needs_deprecation(finding) {
+    if needs_deprecation(comparison, finding) {
         message.text(" with #[").text(name).text("(deprecated_by = …)]");
         return;
     }

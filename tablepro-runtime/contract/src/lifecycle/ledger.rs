@@ -90,7 +90,7 @@ pub fn tombstones(comparison: &Comparison<'_>, standing: &Standing) -> Vec<Tombs
     let removals = comparison
         .findings
         .iter()
-        .filter(|finding| needs_deprecation(finding) && finding.verdict != Verdict::Compatible);
+        .filter(|finding| needs_deprecation(comparison, finding) && finding.verdict != Verdict::Compatible);
     removals
         .map(|finding| (finding, life_of(comparison, finding.old_part)))
         .filter(|(_, life)| !standing.is_dormant(life))

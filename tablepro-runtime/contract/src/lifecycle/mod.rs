@@ -12,7 +12,9 @@ pub use ledger::{date, paths, tombstones};
 pub use phrases::{part_phrase, way_forward};
 
 use crate::rules::{Comparison, Finding, Rule, Verdict};
-use crate::{Announcement, Bump, Direction, Head, Item, Kind, Life, Message, PartId, Version, same_text};
+use crate::{
+    Announcement, Bump, Direction, Head, Item, Kind, Life, Literal, Message, Node, Part, PartId, Version, same_text,
+};
 
 /// Where a build stands in its crate's history.
 #[derive(Clone, Copy, Debug)]
@@ -205,9 +207,9 @@ const fn announcement_of(comparison: &Comparison<'_>, finding: &Finding) -> Opti
         return Some((announcement, Ruling::Retired));
     }
     let holder = match (finding.will_break, finding.old_part) {
-        (Some(holder), Some(part)) if holder == part && needs_deprecation(finding) => return None,
+        (Some(holder), Some(part)) if holder == part && needs_deprecation(comparison, finding) => return None,
         (Some(holder), _) => Some(holder),
-        (None, _) if !needs_deprecation(finding) && narrowest(comparison, finding).is_none() => None,
+        (None, _) if !needs_deprecation(comparison, finding) && narrowest(comparison, finding).is_none() => None,
         (None, _) => return None,
     };
     match life_of(comparison, holder).will_break {
@@ -216,9 +218,13 @@ const fn announcement_of(comparison: &Comparison<'_>, finding: &Finding) -> Opti
     }
 }
 
-/// An alias shares its lifecycle words with the name that stays, so it cannot be deprecated alone.
-const fn needs_deprecation(finding: &Finding) -> bool {
-    finding.is_removal() && !matches!(finding.rule, Rule::AliasRemoved)
+/// Whether it removes something that an author can deprecate. An alias shares its words with the name that stays.
+const fn needs_deprecation(comparison: &Comparison<'_>, finding: &Finding) -> bool {
+    match finding.rule {
+        Rule::ItemRemoved => true,
+        Rule::AliasRemoved => false,
+        _ => finding.is_removal() && matches!(narrowest(comparison, finding), Some(step) if step == finding.place.0),
+    }
 }
 
 const fn is_about_example(finding: &Finding) -> bool {
@@ -232,11 +238,12 @@ const fn narrowest(comparison: &Comparison<'_>, finding: &Finding) -> Option<usi
         && !is_about_example(finding)
     {
         if let Some(part) = comparison.step(index).parts[0] {
-            let name = comparison.old.graph.parts[part].name;
+            let Part { name, node, .. } = comparison.old.graph.parts[part];
+            let is_tag = matches!(comparison.old.graph.nodes[node], Node::Literal(Literal::Text(value)) if !same_text(value, name));
             let is_wrapper = matches!(finding.direction, Some(Direction::Output))
                 && comparison.step(parent).parent.is_none()
                 && same_text(name, crate::normalize::RESULT_KEY);
-            if !name.is_empty() && !is_wrapper {
+            if !name.is_empty() && !is_wrapper && !is_tag {
                 return Some(index);
             }
         }
