@@ -49,6 +49,11 @@ impl Project {
         project
     }
 
+    /// The crate's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The crate's directory.
     pub fn path(&self) -> &Path {
         self.directory.path()
