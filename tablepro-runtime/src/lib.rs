@@ -20,6 +20,8 @@ mod contract;
 mod definition;
 mod dispatch;
 mod files;
+#[cfg(feature = "http")]
+pub mod http;
 mod lifetime;
 mod middleware;
 mod notice;

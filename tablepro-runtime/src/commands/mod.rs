@@ -12,6 +12,8 @@ mod install;
 mod list;
 mod logging;
 mod serve;
+#[cfg(feature = "http")]
+mod serve_http;
 
 use std::error::Error;
 use std::pin::Pin;

@@ -11,10 +11,17 @@ use crate::lifetime::with_runtime;
 use crate::stdio::Stdio;
 
 pub(super) fn command() -> Command {
-    Command::new("serve").about("Serve MCP on stdin and stdout (the default)")
+    let command = Command::new("serve").about("Serve MCP on stdin and stdout (the default)");
+    #[cfg(feature = "http")]
+    let command = super::serve_http::with_flags(command);
+    command
 }
 
 pub(super) fn run(server: Server, root: &ArgMatches) -> Finished {
+    #[cfg(feature = "http")]
+    if let Some(matches) = root.subcommand_matches("serve").filter(|matches| matches.contains_id("http")) {
+        return super::serve_http::run(server, root, matches);
+    }
     let at_terminal = stdin().is_terminal();
     // Before the setup, which may print.
     let stdio = Stdio::take()?;
