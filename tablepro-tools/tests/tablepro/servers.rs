@@ -84,7 +84,7 @@ async fn two_clients_never_move_each_other(engine: Engine) {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs postgresql"]
-async fn a_schema_is_chosen_for_one_call_or_one_client() {
+async fn a_postgres_schema_is_chosen_for_one_call_or_one_client() {
     let scratch = Scratch::with_table(Engine::Postgres);
     let odd = r#"it's "odd"\"#;
     scratch.run(r#"CREATE SCHEMA "it's ""odd""\"; CREATE TABLE "it's ""odd""\".t AS SELECT 9 AS id"#);
