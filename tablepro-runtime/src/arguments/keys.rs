@@ -77,11 +77,7 @@ impl<'g> Keys<'g> {
     fn admit_entry(&mut self, rules: Rules<'_>, key: &str, announced: &mut Announced) -> Key {
         match self.object.entries {
             Some(entries) if rules.accepts_key(entries.key, key, announced) => {
-                if self.insert(key) {
-                    Key::Entry(entries.value)
-                } else {
-                    Key::Repeated
-                }
+                if self.insert(rules.original(entries.key, key)) { Key::Entry(entries.value) } else { Key::Repeated }
             }
             _ => Key::Unknown,
         }

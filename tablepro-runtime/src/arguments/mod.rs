@@ -28,6 +28,7 @@ pub use self::refusal::Refusal;
 pub(crate) use self::result::inspect_result;
 use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
+pub(crate) use self::wording::nearest_name;
 use crate::Server;
 use crate::definition::{ParameterInfo, Source};
 use crate::registry::Entry;

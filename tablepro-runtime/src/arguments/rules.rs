@@ -145,6 +145,12 @@ impl<'g> Rules<'g> {
             || Scalar::spelt(key).is_some_and(|scalar| self.accepts(node, &scalar, announced))
     }
 
+    /// The value of the enum at `node` for which `name` is an alias, or else `name`.
+    pub fn original(self, node: NodeId, name: &str) -> &str {
+        let variant = self.find_variant(node, &mut |leaf| self.part(leaf).name == name);
+        variant.and_then(|variant| self.part(variant).alias_of).unwrap_or(name)
+    }
+
     fn find_variant(self, node: NodeId, wanted: &mut dyn FnMut(PartId) -> bool) -> Option<PartId> {
         let Node::Union(variants) = self.node(node) else { return None };
         variants.ids().find_map(|variant| match self.node(self.part(variant).node) {
@@ -170,7 +176,7 @@ pub(super) fn text_fits(limits: &Text, text: &str) -> bool {
         && limits.pattern.is_none_or(|pattern| pattern::matches(pattern, text))
 }
 
-pub(super) fn is_literal(literal: &Literal, scalar: &Scalar<'_>) -> bool {
+fn is_literal(literal: &Literal, scalar: &Scalar<'_>) -> bool {
     match (literal, scalar) {
         (Literal::Null, Scalar::Null) => true,
         (Literal::Bool(wanted), Scalar::Bool(value)) => wanted == value,

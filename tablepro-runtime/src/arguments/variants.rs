@@ -3,7 +3,7 @@
 use tablepro_contract::{Literal, Node, NodeId, PartId};
 
 use super::cursor::{Broken, Cursor};
-use super::rules::{Announced, Rules, is_literal};
+use super::rules::{Announced, Rules};
 
 /// How far an object is from a variant. A wrong tag outweighs any number of stray keys.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +31,11 @@ pub(super) fn nearest(
     let mut first = true;
     cursor.open()?;
     while let Some(key) = cursor.next_key(std::mem::take(&mut first))? {
-        let scalar = cursor.clone().scalar().ok();
+        let text = cursor.clone().string().ok();
         for (&variant, distance) in variants.iter().zip(&mut distances) {
             let node = rules.part(variant).node;
             match tag(rules, node, &key) {
-                Some(tag) if !scalar.as_ref().is_some_and(|scalar| is_literal(tag, scalar)) => distance.wrong_tags += 1,
+                Some(tag) if text.as_deref() != Some(tag) => distance.wrong_tags += 1,
                 Some(_) => {}
                 None => distance.unknown_keys += usize::from(!knows(rules, node, &key)),
             }
@@ -50,10 +50,10 @@ pub(super) fn nearest(
 }
 
 /// The one string that the object at `node` requires under `key`.
-pub(super) fn tag<'g>(rules: Rules<'g>, node: NodeId, key: &str) -> Option<&'g Literal> {
+pub(super) fn tag(rules: Rules<'_>, node: NodeId, key: &str) -> Option<&'static str> {
     let field = rules.part(rules.0.find(rules.object(node)?.fields, key)?);
     match rules.node(field.node) {
-        Node::Literal(literal @ Literal::Text(_)) if field.required => Some(literal),
+        Node::Literal(Literal::Text(tag)) if field.required => Some(tag),
         _ => None,
     }
 }

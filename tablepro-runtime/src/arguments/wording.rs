@@ -16,7 +16,7 @@ pub(super) fn shorten(text: &str) -> Cow<'_, str> {
 }
 
 /// The name that `sent` is most likely a slip for.
-pub(super) fn nearest_name<'a>(sent: &str, names: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest_name<'a>(sent: &str, names: &[&'a str]) -> Option<&'a str> {
     let fold = |name: &str| shorten(name).to_lowercase().replace(['_', '-', ' '], "");
     let sent = fold(sent);
     let distance = |name: &str| {
@@ -75,7 +75,8 @@ pub(super) fn counted(limits: Count, unit: &str) -> String {
     }
 }
 
-fn advertised(rules: Rules<'_>, node: NodeId) -> Vec<NodeId> {
+/// The forms of `node`, without aliases.
+pub(super) fn advertised(rules: Rules<'_>, node: NodeId) -> Vec<NodeId> {
     let Node::Union(variants) = rules.node(node) else { return vec![node] };
     let originals = rules.0.slice(*variants).iter().filter(|variant| variant.alias_of.is_none());
     originals.flat_map(|variant| advertised(rules, variant.node)).collect()

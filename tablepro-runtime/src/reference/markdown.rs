@@ -66,6 +66,9 @@ fn table(table: &Table) -> String {
     }
     let headings = ["Name", "Type", "Notes", "Description"].map(str::to_owned);
     let rows: Vec<_> = table.rows.iter().map(cells).collect();
+    if rows.iter().all(|row| row[1..].iter().all(String::is_empty)) {
+        return rows.iter().map(|[name, ..]| format!("- {name}")).collect::<Vec<_>>().join("\n");
+    }
     let line = |cells: &[String; 4]| {
         let used = (0..cells.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty()));
         used.map(|column| format!("| {} ", cells[column])).collect::<String>() + "|"

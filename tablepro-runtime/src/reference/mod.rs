@@ -154,7 +154,7 @@ fn badges(entry: &Entry) -> Vec<(Tone, String)> {
 
 impl Example {
     fn new(graph: Graph<'_>, example: &Part) -> Self {
-        let show = |value: &Value| if value.to_string().len() > 72 { format!("{value:#}") } else { value.to_string() };
+        let show = |value: &Value| if value.to_string().len() > 40 { format!("{value:#}") } else { value.to_string() };
         let expected =
             if let Node::Literal(literal) = graph.nodes[example.node] { literal.to_json() } else { Value::Null };
         Self {

@@ -225,8 +225,8 @@ fn limits(form: &Value) -> Vec<String> {
         ("minItems", "maxItems", " items"),
         ("minProperties", "maxProperties", " keys"),
     ];
-    // The ends of `u32` and `i32` are no choice of the author's.
-    let upper = |keyword| form.get(keyword).filter(|max| **max != u32::MAX && **max != i32::MAX);
+    // The ends of `u16`, `u32` and `i32` are no choice of the author's.
+    let upper = |keyword| form.get(keyword).filter(|max| **max != u16::MAX && **max != u32::MAX && **max != i32::MAX);
     let range = |(min, max, unit)| match (form.get::<&str>(min).filter(|min| **min != i32::MIN), upper(max)) {
         _ if form.get("prefixItems").is_some() => None,
         (Some(min), Some(max)) if min == max => Some(format!("exactly {min}{unit}")),

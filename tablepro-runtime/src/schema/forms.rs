@@ -8,7 +8,7 @@ use schemars::Schema;
 use serde_json::{Value, json};
 
 use super::Keywords;
-use super::keywords::{append, strings};
+use super::keywords::{append, description, object, strings};
 
 /// A type is always spelt out where it first appears. Further copies may add this many schemas in all, since types
 /// that each hold the next one twice would otherwise double the listing at every level.
@@ -197,6 +197,14 @@ fn product(left: Vec<Form>, right: &[Form]) -> Vec<Form> {
 
 /// What fits both forms, with their fields side by side as serde's `flatten` has them.
 fn both(left: &Form, right: &Form) -> Option<Form> {
+    if let (Some("object"), Some(Value::String(name))) =
+        (left.keywords.get("type").and_then(Value::as_str), right.keywords.get("const"))
+    {
+        // A flattened unit variant is a key with no value.
+        let mut keywords = object(json!({ "properties": { name: { "type": "null" } }, "required": [name] }));
+        append(&mut keywords, description(&right.keywords));
+        return both(left, &Form { keywords, ..right.clone() });
+    }
     let mut form = left.clone();
     form.abridged |= right.abridged;
     form.within.extend(right.within.iter().filter(|reference| !left.within.contains(reference)).cloned());

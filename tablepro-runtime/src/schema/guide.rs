@@ -30,7 +30,10 @@ pub(super) fn take_leaf(graph: Graph<'_>, leaves: &mut Vec<Leaf>, form: &Keyword
     let kind = form.get("type")?.as_str()?;
     let describes = |leaf: &Leaf| match (graph.nodes[leaf.node], kind) {
         (Node::Literal(literal), _) => form.get("const") == Some(&literal.to_json()),
-        (Node::List(_), "array") => true,
+        (Node::Null, "null") | (Node::Bool, "boolean") | (Node::List(_), "array") => true,
+        (Node::Integer(_), "integer") | (Node::Number(_), "number") | (Node::Text(_), "string") => {
+            !form.contains_key("const")
+        }
         (Node::Object(object), "object") => {
             let mut properties = form.get("properties").and_then(Value::as_object).into_iter().flatten();
             properties.all(|(name, schema)| match graph.find(object.fields, name) {

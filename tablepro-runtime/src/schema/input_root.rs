@@ -76,7 +76,10 @@ fn own_fields<'a>(variant: &Value, others: impl IntoIterator<Item = &'a Value> +
             .into_iter()
             .all(|other| other["properties"].get(name).is_some() && requires(other, name) == requires(variant, name))
     };
-    let spell = |name| format!("`{name}`{}", if requires(variant, name) { "" } else { " (optional)" });
+    let spell = |name| match tag(variant, name) {
+        Some(value) => format!("`{name}` = {value}"),
+        None => format!("`{name}`{}", if requires(variant, name) { "" } else { " (optional)" }),
+    };
     fields(variant).filter(|name| !is_shared(name)).map(spell).collect::<Vec<_>>().join(", ")
 }
 

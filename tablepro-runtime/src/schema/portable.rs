@@ -106,9 +106,14 @@ impl<'a> Portable<'a> {
     fn forms(&mut self, schema: &Value, place: Place<'_>) -> (Keywords, Vec<Keywords>) {
         let expansion = self.expander.expand(schema, place.within, place.path);
         let mut leaves = place.node.map(|node| leaves(self.graph, node)).unwrap_or_default();
+        let guided = |form: &'_ Form| take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
+        let mut guided: Vec<_> = expansion.forms.iter().map(guided).zip(&expansion.forms).collect();
+        // schemars puts the variants without docs first; the graph has them as they were declared.
+        guided.sort_by_key(|(leaf, _)| {
+            leaf.as_ref().map_or(PartId::MAX, |leaf| leaf.variants.last().copied().unwrap_or(0))
+        });
         let mut forms = Vec::new();
-        for form in &expansion.forms {
-            let leaf = take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
+        for (leaf, form) in guided {
             let inner = Place { node: leaf.as_ref().map(|leaf| leaf.node), within: &form.within, ..place };
             let mut keywords = keywords::plain(&form.keywords, self.direction);
             match form.keywords.get("type").and_then(Value::as_str) {

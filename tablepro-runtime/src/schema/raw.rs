@@ -25,7 +25,7 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
         let Source::Argument(describe) = parameter.source else { continue };
         let mut schema = describe(&mut generator);
         if parameter.flatten {
-            flattened.push(schema);
+            flattened.push(flattenable(schema, &generator));
         } else if let Some(field) = field(parameter.name) {
             let keywords = schema.ensure_object();
             add_limits(keywords, graph, field.node);
@@ -57,6 +57,23 @@ pub(crate) fn raw_output_schema(entry: &Entry) -> Option<Schema> {
     let bare = (entry.definition.output_schema)(&mut generator)?.to_value();
     let wrap = |bare| json!({ "type": "object", "properties": { "result": bare }, "required": ["result"] });
     Some(with_definitions(if entry.wraps_result() { wrap(bare) } else { bare }, generator))
+}
+
+/// Among other arguments, an `Option` is not null but left out.
+fn flattenable(mut schema: Schema, generator: &SchemaGenerator) -> Value {
+    if let Some([value, null]) = schema.get_mut("anyOf").and_then(Value::as_array_mut).map(Vec::as_mut_slice)
+        && null["type"] == "null"
+    {
+        let name = value["$ref"].as_str().and_then(|reference| reference.rsplit('/').next());
+        let mut target = name.and_then(|name| generator.definitions().get(name)).unwrap_or(value).clone();
+        if target["type"] == "object"
+            && target.as_object_mut().is_some_and(|fields| fields.remove("required").is_some())
+        {
+            return target;
+        }
+        *null = json!({ "type": "object" });
+    }
+    schema.into()
 }
 
 fn with_definitions(root: Value, mut generator: SchemaGenerator) -> Schema {

@@ -1,6 +1,6 @@
 //! Checks an array or object against a union: picks the variant, or explains why none fits.
 
-use tablepro_contract::{Literal, NodeId, PartId};
+use tablepro_contract::{NodeId, PartId};
 
 use super::{Checker, Halt};
 use crate::arguments::cursor::Cursor;
@@ -50,6 +50,10 @@ impl Checker<'_> {
         let nearest = variants::nearest(rules, union, &mut ahead, self.on_trial)?;
         if self.on_trial {
             self.effort.spend(ahead.offset() - cursor.offset())?;
+        } else if cursor.peek() == b'{' && self.faulty_tags(union, *cursor, path)? {
+            self.stray_keys(union, *cursor, path)?;
+            cursor.skip()?;
+            return Ok(());
         }
         let chosen = if let [only] = nearest[..] {
             self.value(rules.part(only).node, cursor, path)?;
@@ -89,37 +93,51 @@ impl Checker<'_> {
         cursor: &mut Cursor<'_>,
         path: &Path<'_>,
     ) -> Result<(), Halt> {
-        let (rules, removals) = (self.rules, self.removals);
-        if nearest.is_empty() || cursor.peek() == b'[' {
-            return self.mismatch(union, cursor, path);
+        if !nearest.is_empty() && cursor.peek() == b'{' {
+            self.stray_keys(union, *cursor, path)?;
         }
-        let originals = nearest.iter().map(|&variant| rules.part(variant)).filter(|variant| variant.alias_of.is_none());
-        let objects: Vec<_> = originals.map(|variant| variant.node).collect();
-        let members = cursor.members()?;
-        for (key, _) in &members {
-            if !rules.forms(union).into_iter().any(|form| variants::knows(rules, form, key)) {
-                self.unknown_key(&objects, key, &Path::Key(path, key))?;
+        self.mismatch(union, cursor, path)
+    }
+
+    /// Reports the keys for which no variant has a place.
+    fn stray_keys(&mut self, union: NodeId, cursor: Cursor<'_>, path: &Path<'_>) -> Result<(), Halt> {
+        let (rules, mut objects) = (self.rules, wording::advertised(self.rules, union));
+        objects.retain(|&form| rules.opens(form, b'{'));
+        let forms = rules.forms(union);
+        for (key, _) in cursor.members()? {
+            if !forms.iter().any(|&form| variants::knows(rules, form, &key)) {
+                self.unknown_key(&objects, &key, &Path::Key(path, &key))?;
             }
         }
-        let tag = wording::field_names(rules, &objects).into_iter().find_map(|name| {
-            let tags = objects.iter().map(|&object| match variants::tag(rules, object, name) {
-                Some(Literal::Text(tag)) => Some(*tag),
-                _ => None,
-            });
-            let choices = wording::distinct(tags.collect::<Option<Vec<_>>>()?.into_iter());
-            (choices.len() > 1).then_some((name, choices))
-        });
-        let Some((name, choices)) = tag else { return self.mismatch(union, cursor, path) };
-        let (path, expected) = (Path::Key(path, name), wording::one_of(&choices));
-        self.fault(|| match members.iter().find(|(key, _)| key == name) {
-            None => refusal::missing(&path, &expected),
-            Some((_, json)) => {
-                let sent = cursor.enter(json).string().unwrap_or_default();
-                let hint = refusal::choice_hint(&sent, &choices, removals(&sent));
-                refusal::mismatch(&path, &expected, &(refusal::quote(json) + &hint))
-            }
-        })?;
-        cursor.skip()?;
         Ok(())
+    }
+
+    /// Reports each tag that all variants have and that is missing or names none of them. Says whether there was one.
+    fn faulty_tags(&mut self, union: NodeId, cursor: Cursor<'_>, path: &Path<'_>) -> Result<bool, Halt> {
+        let (rules, removals, faults) = (self.rules, self.removals, self.refusal.count());
+        let values = |forms: Vec<NodeId>, name: &str| -> Option<Vec<&str>> {
+            let objects = forms.into_iter().filter(|&form| rules.opens(form, b'{'));
+            objects.map(|object| variants::tag(rules, object, name)).collect()
+        };
+        let first = rules.forms(union).into_iter().find(|&form| rules.opens(form, b'{'));
+        for name in wording::field_names(rules, first.as_slice()) {
+            let Some(accepted) = values(rules.forms(union), name) else { continue };
+            let json = cursor.members()?.into_iter().find_map(|(key, json)| (key == name).then_some(json));
+            let sent = json.and_then(|json| cursor.enter(json).string().ok());
+            if sent.as_deref().is_some_and(|sent| accepted.contains(&sent)) {
+                continue;
+            }
+            self.fault(|| {
+                let choices = wording::distinct(values(wording::advertised(rules, union), name).into_iter().flatten());
+                let (path, expected, sent) =
+                    (Path::Key(path, name), wording::one_of(&choices), sent.unwrap_or_default());
+                let got = |json| refusal::quote(json) + &refusal::choice_hint(&sent, &choices, removals(&sent));
+                json.map_or_else(
+                    || refusal::missing(&path, &expected),
+                    |json| refusal::mismatch(&path, &expected, &got(json)),
+                )
+            })?;
+        }
+        Ok(self.refusal.count() > faults)
     }
 }
