@@ -9,17 +9,15 @@ use tracing_subscriber::prelude::*;
 /// Holds a level, or a list such as `warn,activity=debug`.
 const VARIABLE: &str = "TABLEPRO_LOG";
 
-/// `quiet_activity` is for a command that reports its one call by itself.
-pub(super) fn to_stderr(quiet_activity: bool) {
+pub(super) fn to_stderr() {
     let chosen = std::env::var(VARIABLE)
         .ok()
         .filter(|text| !text.is_empty())
         .and_then(|text| text.parse().inspect_err(|error| eprintln!("warning: {VARIABLE} is ignored: {error}")).ok());
     let targets = chosen.unwrap_or_else(|| {
-        let activity = if quiet_activity { LevelFilter::OFF } else { LevelFilter::INFO };
         // A span that is recorded costs as much as a light call does.
-        let own = [(crate::activity::TARGET, activity), (crate::dispatch::SPAN_TARGET, LevelFilter::OFF)];
-        Targets::new().with_default(LevelFilter::INFO).with_targets(own)
+
+        Targets::new().with_default(LevelFilter::INFO).with_target(crate::dispatch::SPAN_TARGET, LevelFilter::OFF)
     });
     let lines = tracing_subscriber::fmt::layer().with_writer(stderr).log_internal_errors(false);
     let _already_set =

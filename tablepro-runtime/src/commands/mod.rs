@@ -129,7 +129,7 @@ impl Server {
 
     fn execute(mut self, command: &mut Command, root: &ArgMatches) -> Finished {
         let (name, matches) = root.subcommand().unwrap_or(("serve", root));
-        logging::to_stderr(name == "call");
+        logging::to_stderr();
         if name == "contract" {
             return contract::run(&self, matches);
         }

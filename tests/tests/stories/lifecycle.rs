@@ -47,7 +47,7 @@ const EVERY_REMOVAL: &[&str] = &[
     "breaking change to URL action `shop://open`",
     "`by` was removed",
     "`titles` was removed",
-    "`Text`",
+    "no longer accepts \"Text\"",
     "error code `NO_BOOKS` was removed",
 ];
 
