@@ -45,6 +45,12 @@ pub fn server() -> Server {
         .clamp_numbers()
         .map_errors(in_tablepro_terms)
         .list_resources(resources::of_open_connections)
+        .while_serving(async |service| {
+            service.stopping().await;
+            if let Some(app) = service.state::<App>() {
+                app.pools.shut_down().await;
+            }
+        })
         .command_line(|command| Flags::augment_args(command.name("tablepro-mcp")))
         .setup(async |server, matches| Ok(server.state(app(matches)?)))
         .subcommand(saved::command(), async |_, matches| saved::run(matches).await)

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{Semaphore, oneshot, watch};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{Engine, Fault, Fetch, Job, Mode, Outcome, Place, Session, Sink, Stopper, engine_for};
@@ -26,6 +26,8 @@ const LOGIN_TIME: Duration = Duration::from_secs(10);
 const WAKE_TIME: Duration = Duration::from_secs(3);
 /// How long a stopped statement has to end before its session is abandoned.
 const STOP_TIME: Duration = Duration::from_secs(3);
+/// How long statements may go on once the server is stopping. The runtime waits a second longer.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
 /// How long a session may go on sending unwanted rows before it is cheaper to stop it and open another.
 const DRAIN_TIME: Duration = Duration::from_millis(20);
 
@@ -48,6 +50,22 @@ impl Pools {
     pub fn close(&self, connection: Id) {
         lock(&self.0).remove(&connection);
     }
+
+    /// Gives running statements a moment to end, then stops them, so that none is left on a server after the exit.
+    pub async fn shut_down(&self) {
+        if timeout(SHUTDOWN_TIME, self.until_idle()).await.is_err() {
+            for pool in lock(&self.0).values() {
+                pool.shutting_down.send_replace(true);
+            }
+            self.until_idle().await;
+        }
+    }
+
+    async fn until_idle(&self) {
+        while lock(&self.0).values().any(|pool| pool.turns.available_permits() < MAX_SESSIONS) {
+            sleep(Duration::from_millis(5)).await;
+        }
+    }
 }
 
 /// The times of an open connection.
@@ -67,6 +85,7 @@ pub struct Pool {
     /// Read-only sessions with their databases, the most recently used last.
     idle: Mutex<Vec<(String, Box<dyn Session>)>>,
     activity: Mutex<Option<Activity>>,
+    shutting_down: watch::Sender<bool>,
 }
 
 type Reply = oneshot::Sender<Result<(Fetch, Duration), Fault>>;
@@ -80,6 +99,7 @@ impl Pool {
             turns: Semaphore::new(MAX_SESSIONS),
             idle: Mutex::default(),
             activity: Mutex::default(),
+            shutting_down: watch::Sender::new(false),
         }
     }
 
@@ -120,7 +140,7 @@ impl Pool {
         let preparing = async { Ok((self.turns.acquire().await, self.session(&job, database).await?)) };
         let prepared = tokio::select! {
             biased;
-            () = given_up(&mut reply, deadline) => Err(Fault::Timeout(job.timeout)),
+            reason = self.given_up(&mut reply, &job, deadline) => Err(reason),
             prepared = preparing => prepared,
         };
         let (_turn, mut session) = match prepared {
@@ -131,18 +151,21 @@ impl Pool {
         let stopper = session.stopper();
         let started = Instant::now();
         let mut running = session.run(&job, fetch);
-        let result = tokio::select! {
-            result = &mut running => result,
-            () = given_up(&mut reply, deadline) => tokio::select! {
+        let (result, was_stopped) = tokio::select! {
+            result = &mut running => (result, false),
+            reason = self.given_up(&mut reply, &job, deadline) => {
+                let late = tokio::select! {
+                    result = &mut running => result.ok(),
+                    () = keep_stopping(&stopper) => None,
+                };
                 // A write that beat the stop has committed, and its caller must know.
-                result = &mut running => result.ok().filter(|_| job.mode == Mode::ReadWrite),
-                () = keep_stopping(&stopper) => None,
-            }.ok_or(Fault::Timeout(job.timeout)),
+                (late.filter(|_| job.mode == Mode::ReadWrite).ok_or(reason), true)
+            }
         };
         drop(running);
 
         // A late stop could hit the next statement, so a session that was stopped is never used again.
-        let reusable = job.mode == Mode::ReadOnly && !matches!(result, Err(Fault::Lost(_) | Fault::Timeout(_)));
+        let reusable = job.mode == Mode::ReadOnly && !was_stopped && !matches!(result, Err(Fault::Lost(_)));
         let unread_rows = result.as_ref().is_ok_and(Fetch::is_cut) || matches!(result, Err(Fault::Output(_)));
         let _ = reply.send(result.map(|fetch| (fetch, started.elapsed())));
         if reusable {
@@ -151,6 +174,16 @@ impl Pool {
                 Ok(false) => {}
                 Err(_) => drop(timeout(STOP_TIME, stopper()).await),
             }
+        }
+    }
+
+    /// Ends when the job should be stopped, with the reason.
+    async fn given_up(&self, reply: &mut Reply, job: &Job, deadline: Instant) -> Fault {
+        let mut shutting_down = self.shutting_down.subscribe();
+        tokio::select! {
+            () = sleep_until(deadline) => Fault::Timeout(job.timeout),
+            () = reply.closed() => Fault::Rejected("The statement was cancelled.".into()),
+            _ = shutting_down.wait_for(|yes| *yes) => Fault::Rejected("The server stopped, and so did the statement.".into()),
         }
     }
 
@@ -196,14 +229,6 @@ impl Pool {
             idle.remove(0);
         }
         idle.push((database.to_owned(), session));
-    }
-}
-
-/// Ends when the time is up, or when no one waits for the reply any more.
-async fn given_up(reply: &mut Reply, deadline: Instant) {
-    tokio::select! {
-        () = reply.closed() => {}
-        () = sleep_until(deadline) => {}
     }
 }
 

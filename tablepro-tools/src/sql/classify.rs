@@ -203,18 +203,21 @@ impl Classifier {
                 None => Class::Read,
                 Some(Effect::Refused(refusal)) => return Err(refusal),
                 Some(Effect::Writes) => Class::Write,
-                Some(Effect::RunsSql) if called => self.deeper()?.sql_arguments(after, Self::anywhere)?,
-                Some(Effect::SendsSql) if called => self.deeper()?.sql_arguments(after, Self::script)?,
-                Some(Effect::RunsSql | Effect::SendsSql) => Class::Destructive,
+                Some(Effect::RunsSql) => (self.deeper()?.sql_arguments(after, Self::anywhere)?)
+                    .ok_or(Refusal::Unclear("a query that is put together at run time"))?,
+                Some(Effect::SendsSql) => {
+                    self.deeper()?.sql_arguments(after, Self::script)?.unwrap_or(Class::Destructive)
+                }
             });
         }
         Ok(class)
     }
 
-    /// The arguments of a function that runs them as queries. Only plain strings can be judged.
-    fn sql_arguments(self, call: &[Token], judge: fn(Self, &[Token]) -> Verdict) -> Verdict {
+    /// The arguments of a function that runs them as queries. `None` unless all are plain constants.
+    fn sql_arguments(self, call: &[Token], judge: fn(Self, &[Token]) -> Verdict) -> Result<Option<Class>, Refusal> {
+        let Some((_, arguments)) = call.split_first().filter(|(open, _)| open.is_symbol("(")) else { return Ok(None) };
         let mut class = Class::Read;
-        for pair in call[1..].chunks(2) {
+        for pair in arguments.chunks(2) {
             let [argument, separator] = pair else { break };
             match argument.plain_text() {
                 Some(sql) => class = class.max(judge(self, &tokenize(&sql, self.dialect)?)?),
@@ -222,12 +225,12 @@ impl Classifier {
                 None => break,
             }
             match separator.text {
-                ")" if separator.kind == Kind::Other => return Ok(class),
+                ")" if separator.kind == Kind::Other => return Ok(Some(class)),
                 "," if separator.kind == Kind::Other => {}
                 _ => break,
             }
         }
-        Ok(Class::Destructive)
+        Ok(None)
     }
 }
 

@@ -24,7 +24,8 @@ const MYSQL: &[(Effect, &str)] = &[
     (
         Effect::Writes,
         "nextval setval get_lock release_lock release_all_locks service_get_* group_replication_* \
-         asynchronous_connection_failover_* keyring_key_* audit_log_* version_tokens_* spider_*",
+         asynchronous_connection_failover_* keyring_key_* audit_log_filter_* audit_log_rotate version_tokens_* \
+         spider_direct_sql spider_bg_direct_sql spider_copy_tables",
     ),
 ];
 
@@ -41,13 +42,14 @@ const POSTGRES: &[(Effect, &str)] = &[
         Effect::Writes,
         "nextval setval lo_creat lo_create lo_from_bytea lo_put lo_unlink lo_truncate lo_truncate64 lowrite \
          pg_advisory_* pg_try_advisory_* pg_notify pg_cancel_backend pg_terminate_backend pg_reload_conf \
-         pg_rotate_logfile* pg_log_* pg_stat_reset* pg_stat_statements_reset pg_switch_wal pg_promote pg_wal_replay_* \
-         pg_backup_* pg_start_backup pg_stop_backup pg_create_* pg_copy_* pg_drop_replication_slot \
-         pg_replication_slot_advance pg_sync_replication_slots pg_replication_origin_advance \
+         pg_rotate_logfile* pg_log_backend_memory_contexts pg_log_standby_snapshot pg_stat_reset* \
+         pg_stat_statements_reset pg_switch_wal pg_promote pg_wal_replay_* pg_backup_* pg_start_backup pg_stop_backup \
+         pg_create_restore_point pg_create_logical_* pg_create_physical_* pg_copy_logical_* pg_copy_physical_* \
+         pg_drop_replication_slot pg_replication_slot_advance pg_sync_replication_slots pg_replication_origin_advance \
          pg_replication_origin_create pg_replication_origin_drop pg_replication_origin_session_* \
          pg_replication_origin_xact_* pg_logical_emit_message pg_logical_slot_get_* pg_import_system_collations \
-         pg_restore_* pg_clear_* pg_truncate_visibility_map pg_buffercache_evict* heap_force_* \
-         brin_summarize_* brin_desummarize_range gin_clean_pending_list",
+         pg_restore_* pg_clear_* pg_truncate_visibility_map pg_buffercache_evict* heap_force_* brin_summarize_* \
+         brin_desummarize_range gin_clean_pending_list",
     ),
 ];
 

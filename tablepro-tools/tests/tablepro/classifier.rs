@@ -27,7 +27,7 @@ fn words_in_strings_comments_and_names_leave_a_read_a_read() {
         Ok(Read),
         &[
             "\u{feff}select 'drop; table' /* ; delete */ from t -- ; truncate\r\n;; ",
-            "SELECT created, update_count, t.into, t.set_config, load_file, nextval, t.nextval, t.lo_revenue FROM t",
+            "SELECT created, update_count, t.into, t.set_config, load_file, nextval, t.nextval, t.lo_revenue, t.pg_log_level FROM t",
             "SELECT replace(a, 'x', 'y'), truncate(1.5, 0), insert('abc', 1, 1, 'z') AS \"into\" FROM t",
             ";WITH RECURSIVE deletes(n) AS (SELECT 1), merge_log AS NOT MATERIALIZED (VALUES (1)) SELECT * FROM deletes",
             "((SELECT 1) UNION (WITH a AS (SELECT 2) SELECT * FROM a))",
@@ -132,7 +132,6 @@ fn destruction_is_seen_wherever_it_is_wrapped() {
             "EXPLAIN (\"analyze\" on) DELETE FROM t",
             "DO $$ BEGIN DROP TABLE t; END $$",
             "DO $$ BEGIN EXECUTE 'DR' || 'OP TABLE t'; END $$",
-            "SELECT query_to_xml('SELECT pg_read' || '_file(1)', true, true, '')",
             "SELECT dblink_exec('dbname=shop', 'DROP TABLE t')",
         ],
     );
@@ -210,6 +209,9 @@ fn text_that_could_be_read_two_ways_is_refused() {
     for (dialect, sql) in [
         (Sqlite, "SELECT 1\0; DROP TABLE t"),
         (Postgres, "SELECT U&\"pg_read\\005ffile\"('x')"),
+        (Postgres, "SELECT query_to_xml('SELECT pg_read' || '_file(1)', true, true, '')"),
+        (Postgres, "SELECT query_to_xml('SELECT pg_read'\n'_file(1)', true, true, '')"),
+        (Postgres, "SELECT ('SELECT 1'::text).ts_stat"),
         (MySql, "SELECT 1 /*!99999 ' */ INTO OUTFILE 'x' -- ' */"),
         (MySql, "SELECT 1 /*!99999 # */ INTO OUTFILE 'x'"),
         (MySql, "SELECT 1 /*!99999 /* */ ' */ INTO OUTFILE 'x' -- '"),

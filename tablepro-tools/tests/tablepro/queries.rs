@@ -52,7 +52,7 @@ async fn a_routine_with_semicolons_is_one_statement(engine: Engine) {
     let head = engine.pick(
         "CREATE TRIGGER p AFTER DELETE ON t BEGIN",
         "CREATE PROCEDURE p() LANGUAGE sql BEGIN ATOMIC",
-        "CREATE PROCEDURE p() BEGIN",
+        "CREATE PROCEDURE p() steps:begin",
     );
     client.query(&format!("{head} {body};")).await;
     client.query(engine.pick("DELETE FROM t WHERE id = 3", "CALL p()", "CALL p()")).await;

@@ -12,6 +12,7 @@ use crate::support::{
 on_servers!(
     a_restart_fails_the_running_write_once_and_the_next_call_reconnects,
     cancelling_a_call_stops_its_statement,
+    a_statement_does_not_outlive_the_program,
     two_clients_never_move_each_other,
     tls_is_used_and_checked_as_the_url_says,
     a_socket_works_in_place_of_a_host,
@@ -60,6 +61,17 @@ async fn cancelling_a_call_stops_its_statement(engine: Engine) {
         found["result"]["structuredContent"]["entries"][0]["error_message"] == "Cancelled"
     })
     .await;
+}
+
+async fn a_statement_does_not_outlive_the_program(engine: Engine) {
+    let scratch = Scratch::new(engine);
+    let mut server = Process::serve(&scratch);
+    // MariaDB's SLEEP would notice a closed socket by itself.
+    let sql = engine.pick("", "SELECT pg_sleep(200)", "SELECT BENCHMARK(20000000000, MD5('a'))");
+    server.begin(7, "execute_query", json!({ "connection_id": server.id, "query": sql, "timeout_seconds": 300 }));
+    eventually("the statement ran", || scratch.running("200") == "1").await;
+    drop(server);
+    eventually("the statement stopped", || scratch.running("200") == "0").await;
 }
 
 async fn two_clients_never_move_each_other(engine: Engine) {

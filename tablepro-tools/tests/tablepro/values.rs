@@ -14,6 +14,15 @@ async fn sqlite_reals_lose_no_digits_and_bad_text_is_decoded_lossily() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn sqlite_has_the_math_functions_of_its_shell() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    let sql =
+        "SELECT sqrt('4'), pow(2, 10), log(100), log(2, 8), floor(-1.5), ceil(7), mod(7, 4), ln(0), sqrt(-1), exp('x')";
+    let expected = json!([["2.0", "1024.0", "2.0", "3.0", "-2.0", "7", "3.0", null, null, null]]);
+    assert_eq!(Client::reading(&scratch).rows(sql).await, expected);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs postgresql"]
 async fn postgres_types_of_the_users_own_keep_their_text() {
     let scratch = Scratch::new(Engine::Postgres);

@@ -36,9 +36,10 @@ impl MySqlSession {
 
     /// The driver always lets a query hold several statements. Preparing it makes the server confirm that it has one.
     async fn confirm_single(&mut self, sql: &str) -> mysql_async::Result<()> {
-        match self.connection.prep(sql).await {
+        // Not the driver's `prep`, which would take a `:label` for a parameter.
+        match self.connection.query_drop(format!("PREPARE single FROM {}", Dialect::MySql.text(sql))).await {
             Err(mysql_async::Error::Server(error)) if error.code == CANNOT_BE_PREPARED => Ok(()),
-            prepared => prepared.map(drop),
+            prepared => prepared,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! SQLite, bundled.
 
 mod catalog;
+mod math;
 mod session;
 
 use async_trait::async_trait;

@@ -31,6 +31,7 @@ impl SqliteSession {
         connection.busy_timeout(BUSY_TIME)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
         connection.pragma_update(None, "query_only", read_only)?;
+        super::math::register(&connection)?;
         connection.authorizer(Some(move |context: AuthContext<'_>| authorize(context.action, mode)))?;
         Ok(Self { interrupt: Arc::new(connection.get_interrupt_handle()), connection: Some(connection) })
     }
@@ -74,7 +75,7 @@ impl Session for SqliteSession {
     }
 }
 
-/// The statement runs on a thread that nothing else would stop, and that would keep the process from exiting.
+/// The statement runs on a thread that nothing else would stop.
 impl Drop for SqliteSession {
     fn drop(&mut self) {
         self.interrupt.interrupt();
