@@ -1,51 +1,80 @@
 //! Writes JSON as a JSON string: the text copy of a structured result.
 //!
-//! A general escaper is quick between escapes and slow at each one, and JSON has a quote every few bytes. This one
-//! takes no branch at a quote, which makes it about three times as quick on such text.
+//! A general escaper is quick between escapes and slow at each one, and JSON has a quote every few bytes. Where the
+//! processor can shuffle bytes, eight are escaped at a time with no branch, at a fraction of the cost.
 
 use crate::Json;
 
-const BLOCK: usize = 64;
-
-/// For each byte, how it is written (padded to two bytes), and how many bytes that is.
-static WRITTEN: [([u8; 2], u8); 256] = {
-    let mut table = [([0; 2], 1); 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = if needs_escape(byte as u8) { ([b'\\', byte as u8], 2) } else { ([byte as u8, 0], 1) };
-        byte += 1;
-    }
-    table
-};
-
-/// A [`Json`] has no control characters, so these are all that need it.
-const fn needs_escape(byte: u8) -> bool {
-    (byte == b'"') | (byte == b'\\')
-}
-
 pub(super) fn quote_into(json: &Json, out: &mut Vec<u8>) {
-    let (blocks, rest) = json.as_str().as_bytes().as_chunks::<BLOCK>();
-    // Long enough for any `u8` to index, so that the loop has no bounds check.
-    let mut staged = [0; 257];
-    out.push(b'"');
-    for block in blocks {
-        if block.iter().fold(false, |any, byte| any | needs_escape(*byte)) {
-            out.extend_from_slice(escape(block, &mut staged));
-        } else {
-            out.extend_from_slice(block);
-        }
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("ssse3") {
+        // SAFETY: the processor has the one feature that the function needs.
+        return unsafe { shuffling::quote_into(json.as_str().as_bytes(), out) };
     }
-    out.extend_from_slice(escape(rest, &mut staged));
-    out.push(b'"');
+    json_escape_simd::escape_into(json.as_str(), out);
 }
 
-#[inline]
-fn escape<'s>(block: &[u8], staged: &'s mut [u8; 257]) -> &'s [u8] {
-    let mut length = 0_u8;
-    for byte in block {
-        let (pair, used) = WRITTEN[usize::from(*byte)];
-        staged[usize::from(length)..][..2].copy_from_slice(&pair);
-        length += used;
+/// A [`Json`] has no control characters, so only quotes and backslashes need escaping.
+#[cfg(target_arch = "x86_64")]
+mod shuffling {
+    use std::arch::x86_64::{
+        __m128i, _mm_cmpeq_epi8, _mm_movemask_epi8, _mm_or_si128, _mm_set_epi64x, _mm_set1_epi8, _mm_shuffle_epi8,
+    };
+
+    /// Input is escaped into a buffer on the stack in blocks of this many bytes, and appended once for each.
+    const BLOCK: usize = 120;
+
+    /// For each set of positions to escape among eight bytes: where each output byte comes from (8 is a backslash),
+    /// and how many there are.
+    static EXPANSIONS: [([u8; 16], u8); 256] = {
+        let mut table = [([8; 16], 0); 256];
+        let mut step = 0;
+        while step < 256 * 8 {
+            let (escaped, position) = (step / 8, step % 8);
+            let (sources, length) = &mut table[escaped];
+            *length += (escaped >> position) as u8 & 1;
+            sources[*length as usize] = position as u8;
+            *length += 1;
+            step += 1;
+        }
+        table
+    };
+
+    #[target_feature(enable = "ssse3")]
+    pub(super) fn quote_into(json: &[u8], out: &mut Vec<u8>) {
+        let (words, rest) = json.as_chunks::<8>();
+        // Long enough for any `u8` to index, so that the inner loop has no bounds check.
+        let mut staged = [0; 256 + 16];
+        out.push(b'"');
+        for block in words.chunks(BLOCK / 8) {
+            let mut filled = 0_u8;
+            for word in block {
+                let (escaped, length) = escape(*word);
+                staged[usize::from(filled)..][..16].copy_from_slice(&escaped);
+                filled += length;
+            }
+            out.extend_from_slice(&staged[..usize::from(filled)]);
+        }
+        for byte in rest {
+            if matches!(byte, b'"' | b'\\') {
+                out.push(b'\\');
+            }
+            out.push(*byte);
+        }
+        out.push(b'"');
     }
-    &staged[..usize::from(length)]
+
+    #[inline]
+    #[target_feature(enable = "ssse3")]
+    fn escape(word: [u8; 8]) -> ([u8; 16], u8) {
+        let bytes = _mm_set_epi64x(b'\\'.into(), i64::from_le_bytes(word));
+        let equal = |byte: u8| _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte.cast_signed()));
+        let (sources, length) = EXPANSIONS[_mm_movemask_epi8(_mm_or_si128(equal(b'"'), equal(b'\\'))) as usize & 0xff];
+        // SAFETY: sixteen bytes and a vector of them are the same size, and any bits are valid as either.
+        let escaped = unsafe {
+            let sources = std::mem::transmute::<[u8; 16], __m128i>(sources);
+            std::mem::transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(bytes, sources))
+        };
+        (escaped, length)
+    }
 }

@@ -241,3 +241,8 @@ fn contents() -> String {
 fn hello() -> String {
     "Hello".to_owned()
 }
+
+#[tool]
+fn repeat(texts: Vec<String>) -> Vec<String> {
+    texts
+}

@@ -133,3 +133,16 @@ proptest! {
         prop_assert_eq!(response["error"]["code"] == -32700, !is_json, "{}", String::from_utf8_lossy(&message));
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn text_copy_is_the_structured_content_however_dense_its_escapes(
+        texts in prop::collection::vec(r#"["\\]{0,300}|["\\a\n\x00é🦀]{0,300}|.{0,300}"#, 0..4),
+    ) {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        let reply = runtime.block_on(client().call("repeat", json!({ "texts": texts })));
+        prop_assert_eq!(reply.text(), json!({ "result": texts }).to_string());
+    }
+}

@@ -1,7 +1,7 @@
 //! What an application can choose: state, middleware, errors and capabilities.
 
 use serde_json::json;
-use tablepro_runtime::{Activity, CallError, Capability, Reply, Server, TestClient};
+use tablepro_runtime::{Activity, CallError, Capability, Json, Reply, Server, TestClient};
 
 use crate::catalog::{acts, client, server};
 
@@ -68,4 +68,21 @@ async fn capabilities_follow_the_catalog_and_what_is_declared() {
     assert_eq!(client().request("resources/subscribe", json!({ "uri": "note://1" })).await.rpc_code(), Some(-32601));
     let declared = TestClient::new(server().declare(Capability::Subscriptions)).introduction().await;
     assert_eq!(declared["capabilities"]["resources"]["subscribe"], true);
+}
+
+#[tokio::test]
+async fn result_from_middleware_is_sent_on_one_line_whatever_its_layout() {
+    let client = TestClient::new(server().middleware(async |_, _| {
+        let laid_out = serde_json::value::RawValue::from_string("{\r\n\t\"sum\": 1\n}".to_owned()).unwrap();
+        Json::of(&laid_out).map(Reply::Json)
+    }));
+    assert_eq!(client.call("add", json!({})).await.text(), r#"{"sum": 1}"#);
+}
+
+#[tokio::test]
+async fn panic_in_a_hook_fails_only_its_request() {
+    let client = TestClient::new(server().map_errors(|_, _| panic!()).list_resources(async |_| panic!()));
+    assert_eq!(client.call("add", json!({})).await.rpc_code(), Some(-32603));
+    assert_eq!(client.request("resources/list", json!({})).await.rpc_code(), Some(-32603));
+    assert!(!client.call("nothing", json!({})).await.is_error());
 }
