@@ -72,12 +72,6 @@ pub(super) fn tokenize(sql: &str, dialect: Dialect) -> Result<Vec<Token<'_>>, Re
     Ok(lexer.tokens)
 }
 
-/// Whether MySQL would end a `"…"` of this statement elsewhere under `ANSI_QUOTES`.
-pub(crate) fn has_backslash_in_double_quotes(sql: &str) -> bool {
-    let ambiguous = |token: &Token| sql[token.span.clone()].starts_with('"') && token.text.contains('\\');
-    tokenize(sql, Dialect::MySql).map_or(true, |tokens| tokens.iter().any(ambiguous))
-}
-
 struct Lexer<'a> {
     sql: &'a str,
     dialect: Dialect,

@@ -7,12 +7,12 @@ mod classify;
 mod dialect;
 mod functions;
 mod lexer;
+pub(crate) mod mysql;
 mod pragma;
 mod redact;
 mod statement;
 
 pub use dialect::Dialect;
-pub(crate) use lexer::has_backslash_in_double_quotes;
 pub(crate) use pragma::classify_pragma;
 pub use redact::without_passwords;
 pub use statement::{Class, Refusal, Statement};

@@ -105,6 +105,15 @@ async fn the_cap_stops_a_result_that_would_never_end(engine: Engine) {
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs mariadb-server"]
+async fn the_cap_does_not_change_the_plan_that_mysql_reports() {
+    let scratch = Scratch::with_table(Engine::MySql);
+    let arguments = json!({ "query": "ANALYZE FORMAT=JSON SELECT * FROM t", "max_rows": 1 });
+    let plan = Client::reading(&scratch).tool("execute_query", arguments).await["rows"][0][0].take();
+    assert!(plan.as_str().unwrap().contains("\"r_rows\": 3"), "{plan}");
+}
+
 async fn a_result_stops_at_the_byte_limit(engine: Engine) {
     let scratch = Scratch::with_table(engine);
     let long = engine.pick("hex(zeroblob(200000))", "repeat('x', 400000)", "repeat('x', 400000)");

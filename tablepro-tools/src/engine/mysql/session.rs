@@ -8,7 +8,8 @@ use mysql_async::{Conn, OptsBuilder};
 
 use super::value::cell;
 use crate::engine::{Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
-use crate::sql::{Dialect, has_backslash_in_double_quotes};
+use crate::sql::Dialect;
+use crate::sql::mysql::{has_backslash_in_double_quotes, has_returning, is_explain};
 
 const SERVER_SHUTDOWN: u16 = 1053;
 const CANNOT_BE_PREPARED: u16 = 1295;
@@ -55,9 +56,11 @@ impl Session for MySqlSession {
             write!(sql, ", max_execution_time = {}", limit.as_millis())
         };
         if job.mode == Mode::ReadOnly {
-            // One row past the cap shows that there were more.
-            let _ =
-                write!(sql, ", sql_select_limit = {}; SET SESSION TRANSACTION READ ONLY", u64::from(job.max_rows) + 1);
+            // One row past the cap shows that there were more. A limit would change the plan that EXPLAIN shows.
+            if !is_explain(&job.sql) {
+                let _ = write!(sql, ", sql_select_limit = {}", u64::from(job.max_rows) + 1);
+            }
+            sql.push_str("; SET SESSION TRANSACTION READ ONLY");
         }
         self.connection.query_drop(sql).await.map_err(|error| fault(error, job.mode))
     }
@@ -73,7 +76,6 @@ impl Session for MySqlSession {
 
         let mut result = self.connection.query_iter(job.sql.as_str()).await.map_err(fault)?;
         fetch.columns(result.columns_ref().iter().map(|column| column.name_str()))?;
-        let returns_rows = !result.columns_ref().is_empty();
         let mut returned = 0;
         while let Some(row) = result.next().await.map_err(fault)? {
             let columns = row.columns_ref().iter().enumerate();
@@ -91,8 +93,7 @@ impl Session for MySqlSession {
         if job.mode == Mode::ReadWrite {
             // A statement with RETURNING reports its rows instead of a count.
             let counted = self.connection.affected_rows();
-            fetch.rows_affected =
-                if returns_rows && counted == 0 && has_returning(&job.sql) { returned } else { counted };
+            fetch.rows_affected = if counted == 0 && has_returning(&job.sql) { returned } else { counted };
             fetch.notes.extend(self.connection.last_insert_id().map(|id| format!("The first generated id is {id}.")));
         }
         Ok(fetch)
@@ -114,10 +115,6 @@ impl Session for MySqlSession {
     async fn recycle(&mut self) -> bool {
         self.connection.reset().await.unwrap_or(false)
     }
-}
-
-fn has_returning(sql: &str) -> bool {
-    sql.to_ascii_lowercase().contains("returning")
 }
 
 fn fault(error: mysql_async::Error, mode: Mode) -> Fault {

@@ -14,12 +14,7 @@ pub(super) fn cell<'a>(value: Option<&'a Value>, column: &Column) -> Cell<'a> {
     let Some(Value::Bytes(bytes)) = value else { return Cell::Null };
     match column.column_type() {
         MYSQL_TYPE_BIT => {
-            // An expression over a BIT column, such as MAX, keeps the type but is sent in digits.
-            let text = if column.flags().contains(ColumnFlags::BINARY_FLAG) {
-                String::from_utf8_lossy(bytes).into_owned()
-            } else {
-                bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte)).to_string()
-            };
+            let text = bits(bytes, column);
             Cell::Typed { literal: text.clone(), text }
         }
         MYSQL_TYPE_GEOMETRY => match geometry::to_text(bytes) {
@@ -39,5 +34,18 @@ pub(super) fn cell<'a>(value: Option<&'a Value>, column: &Column) -> Cell<'a> {
         },
         MYSQL_TYPE_ENUM | MYSQL_TYPE_SET | MYSQL_TYPE_JSON => Cell::Text(String::from_utf8_lossy(bytes)),
         _ => Cell::Scalar(String::from_utf8_lossy(bytes)),
+    }
+}
+
+/// A BIT column arrives as bytes, but an expression over one, such as MAX, keeps the type and arrives as digits.
+fn bits(bytes: &[u8], column: &Column) -> String {
+    let number = bytes.iter().fold(0, |number, byte| number << 8 | u64::from(*byte));
+    let width = column.column_length();
+    // Oracle's MySQL does not flag every such expression, but digits seldom fit the column.
+    let fits = bytes.len() == width.div_ceil(8) as usize && number.checked_shr(width).unwrap_or(0) == 0;
+    if bytes.iter().all(u8::is_ascii_digit) && (column.flags().contains(ColumnFlags::BINARY_FLAG) || !fits) {
+        String::from_utf8_lossy(bytes).into_owned()
+    } else {
+        number.to_string()
     }
 }
