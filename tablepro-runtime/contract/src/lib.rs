@@ -12,12 +12,20 @@ mod life;
 pub mod lifecycle;
 mod literal;
 mod lock;
+#[cfg(feature = "report")]
+pub mod lower;
 mod message;
 mod normalize;
 pub mod release;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod rules;
 mod shape;
+#[cfg(feature = "report")]
+mod values;
 mod version;
+#[cfg(feature = "report")]
+mod witness;
 
 pub use check::check;
 pub use fingerprint::{fingerprint, hash};

@@ -3,7 +3,7 @@
 //! A declared field is a promise in both directions, so removing one breaks even where the object stays open.
 
 use super::scalars::{gap_unless, is_within};
-use super::view::{At, NEW, NUMBER, Names, OLD, Side, TEXT};
+use super::view::{At, NEW, NUMBER, Names, OLD, Side, is_promised};
 use super::walk::{Gap, Segment, Step, Walk};
 use super::{Aspect, Fit, Rule, Verdict};
 use crate::{Count, DefaultValue, Entries, Literal, Node, NodeId, Object, Part, PartId, Text, same_text};
@@ -17,7 +17,7 @@ impl<'a> Walk<'a, '_> {
         let (mut id, mut matched) = (objects[OLD].fields.start, 0);
         while id < objects[OLD].fields.end {
             let field = &old.graph.parts[id];
-            if field.life.unstable {
+            if !is_promised(old.graph, field) {
                 // Never promised.
             } else if let Some(twin) = names[NEW].find(field.name) {
                 self.compare_fields(index, [id, twin], &mut names);
@@ -31,7 +31,7 @@ impl<'a> Walk<'a, '_> {
         let mut id = objects[NEW].fields.start;
         while matched < objects[NEW].fields.len() && id < objects[NEW].fields.end {
             let field = &new.graph.parts[id];
-            if !field.life.unstable && names[OLD].find(field.name).is_none() {
+            if is_promised(new.graph, field) && names[OLD].find(field.name).is_none() {
                 self.judge_new_field(index, id, objects);
             }
             id += 1;
@@ -238,7 +238,7 @@ const fn same_default(old: DefaultValue, new: DefaultValue) -> bool {
     }
 }
 
-const fn is_every_key(key: At<'_>) -> bool {
+pub(crate) const fn is_every_key(key: At<'_>) -> bool {
     key.constraint().is_none()
         && matches!(
             key.base(),
@@ -255,7 +255,6 @@ const fn is_key(keys: At<'_>, name: &str) -> Fit {
                 Some(Literal::Text(text)) if same_text(text, name) => return Fit::Yes,
                 Some(Literal::Text(_)) => {}
                 _ if is_every_key(key.at) => return Fit::Yes,
-                _ if key.at.own_kinds() & TEXT != 0 => fit = Fit::Unknown,
                 _ if key.at.own_kinds() == NUMBER && !matches!(name.as_bytes(), [b'-' | b'0'..=b'9', ..]) => {}
                 _ => fit = Fit::Unknown,
             }

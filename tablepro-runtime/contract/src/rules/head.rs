@@ -1,6 +1,7 @@
-//! The rules for what an item has beside its types: hints, the kind of its result, error codes and examples.
+//! The rules for what an item has beside its types: hints, the kind of its result, error codes, examples and
+//! cargo features.
 
-use super::view::{At, NEW, Names, OLD};
+use super::view::{At, NEW, Names, OLD, same_option};
 use super::walk::{Segment, Step, Walk};
 use super::{Hint, Rule, Verdict};
 use crate::{Direction, Head, Output, Parts};
@@ -22,6 +23,36 @@ impl Walk<'_, '_> {
         self.compare_named_values("errors", [old.errors, new.errors], errors);
         let examples = [Rule::ExampleAdded, Rule::ExampleRemoved, Rule::ExampleChanged];
         self.compare_named_values("examples", [old.examples, new.examples], examples);
+
+        if !same_option(old.life.feature, new.life.feature) {
+            let item = self.push(Step::root("", None));
+            self.report_feature(item, new.life.feature);
+        }
+        self.compare_features_of_parts();
+    }
+
+    const fn compare_features_of_parts(&mut self) {
+        let mut index = 0;
+        while index < self.len {
+            let step = self.step(index);
+            if let [Some(old), Some(new)] = step.parts
+                && let feature = self.graphs[NEW].parts[new].life.feature
+                && !same_option(self.graphs[OLD].parts[old].life.feature, feature)
+            {
+                // A result that is sent less often hurts nobody.
+                if !matches!((step.segment, step.direction), (Segment::Variant(_), Some(Direction::Output))) {
+                    self.report_feature(index, feature);
+                }
+            }
+            index += 1;
+        }
+    }
+
+    const fn report_feature(&mut self, index: usize, feature: Option<&str>) {
+        match feature {
+            Some(_) => self.report(index, Rule::FeatureRequired, Verdict::Breaking),
+            None => self.report(index, Rule::FeatureDropped, Verdict::Compatible),
+        }
     }
 
     const fn compare_promise(&mut self, hint: Hint, was_made: bool, is_made: bool) {

@@ -1,6 +1,6 @@
 //! Glances at two variants, one level deep, to tell which are worth comparing. Nothing here gives a verdict.
 
-use super::view::At;
+use super::view::{At, any_variant};
 use crate::{Node, NodeId, Part, PartId, same_text};
 
 const fn fields<'a>(at: At<'a>) -> &'a [Part] {
@@ -8,6 +8,10 @@ const fn fields<'a>(at: At<'a>) -> &'a [Part] {
         Node::Object(object) => at.graph.slice(object.fields),
         _ => &[],
     }
+}
+
+pub(super) const fn has_nested_union(at: At<'_>) -> bool {
+    any_variant!(at, Node::Union(_))
 }
 
 /// Whether two variants of one name are plainly each other's: one value, or objects with the same keys and tags.

@@ -18,7 +18,7 @@ mod lists;
 mod rule;
 mod scalars;
 mod variants;
-mod view;
+pub(crate) mod view;
 mod walk;
 mod wording;
 
@@ -26,4 +26,8 @@ pub use changes::Changes;
 pub use comparison::{Comparison, Finding, Pair, Place, added, compare, removed};
 pub use facts::{Fit, Oracle};
 pub use rule::{Aspect, Hint, Rule, Verdict};
+#[cfg(feature = "cli")]
+pub(crate) use scalars::is_format_within;
 pub use walk::Slot;
+#[cfg(feature = "report")]
+pub(crate) use {constraints::is_multiple, fields::is_every_key, walk::Segment};

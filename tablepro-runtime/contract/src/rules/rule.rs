@@ -52,6 +52,10 @@ pub enum Rule {
     ItemAdded,
     /// One is gone.
     ItemRemoved,
+    /// An item or a part now needs a cargo feature, or another one.
+    FeatureRequired,
+    /// It no longer needs one.
+    FeatureDropped,
     /// A hint promises more.
     HintStrengthened(Hint),
     /// A hint promises less.
@@ -122,6 +126,8 @@ impl Rule {
         match self {
             Self::ItemAdded => "item-added",
             Self::ItemRemoved => "item-removed",
+            Self::FeatureRequired => "feature-required",
+            Self::FeatureDropped => "feature-dropped",
             Self::HintStrengthened(_) => "hint-strengthened",
             Self::HintWeakened(_) => "hint-weakened",
             Self::ResultKindChanged => "result-kind-changed",

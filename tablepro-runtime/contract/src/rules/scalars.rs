@@ -1,6 +1,6 @@
 //! The rules for values with nothing inside them: types, ranges, lengths, patterns and formats.
 
-use super::view::{At, NEW, OLD, same_option};
+use super::view::{At, NEW, OLD, any_variant, same_option};
 use super::walk::{Gap, Walk};
 use super::{Aspect, Rule, Verdict};
 use crate::{Count, Literal, Node, Text, same_text};
@@ -211,20 +211,6 @@ const fn char_count(text: &str) -> u64 {
         bytes = rest;
     }
     count
-}
-
-/// Whether any variant of a node matches a pattern.
-macro_rules! any_variant {
-    ($union:expr, $pattern:pat $(if $guard:expr)?) => {{
-        let (mut index, mut found) = (0, false);
-        while !found && index < $union.variant_count() {
-            if let Some(variant) = $union.variant(index) {
-                found = matches!(variant.at.base(), $pattern $(if $guard)?);
-            }
-            index += 1;
-        }
-        found
-    }};
 }
 
 const fn has_value(union: At<'_>, value: Literal) -> bool {

@@ -3,7 +3,7 @@
 //! Tagged variants meet by tag. Among untagged ones the likeliest is tried first, and if none suits, the likeliest is
 //! the one reported. Telling which variants are alike is the job of `likeness`.
 
-use super::likeness::{is_akin, is_same_outline, likeness, shadows, splitting_field};
+use super::likeness::{has_nested_union, is_akin, is_same_outline, likeness, shadows, splitting_field};
 use super::view::{At, Kinds, NEW, NULL, Names, OLD, Variant};
 use super::walk::{Gap, Segment, Step, Walk};
 use super::{Aspect, Rule, Verdict};
@@ -133,7 +133,7 @@ impl<'a> Walk<'a, '_> {
             let step = self.step(other);
             if matches!(step.parent, Some(parent) if parent == index)
                 && step.nodes[side] == home.at.id
-                && (step.pending || step.parts[side].is_some() || home.part.is_none() && !home.at.is_scalar())
+                && !matches!((step.parts[side], home.part), (Some(part), Some(wanted)) if part != wanted)
             {
                 return Some(other);
             }
@@ -215,7 +215,7 @@ impl<'a> Walk<'a, '_> {
         namesake: Option<Variant<'a>>,
     ) {
         let receiver = self.node(index, 1 - sent.at.side);
-        if sent.at.is_union() && namesake.is_none() {
+        if sent.at.is_union() && namesake.is_none() && !has_nested_union(receiver) {
             self.push(self.pair(index, sent, Variant { at: receiver, part: None, name: "" }, None));
             return;
         }

@@ -34,6 +34,22 @@ pub(crate) struct Variant<'a> {
 }
 
 impl<'a> At<'a> {
+    /// A node on its own, for code that compares nothing.
+    #[cfg(feature = "report")]
+    pub const fn new(graph: Graph<'a>, id: NodeId) -> Self {
+        Self { graph, side: OLD, id }
+    }
+
+    #[cfg(feature = "report")]
+    pub fn variants(self) -> impl Iterator<Item = Variant<'a>> {
+        (0..self.variant_count()).filter_map(move |index| self.variant(index))
+    }
+
+    #[cfg(feature = "report")]
+    pub fn constraints(self) -> impl Iterator<Item = Constraint> {
+        std::iter::successors(self.constraint(), |(_, base)| base.constraint()).map(|(constraint, _)| constraint)
+    }
+
     pub const fn to(self, id: NodeId) -> Self {
         Self { id, ..self }
     }
@@ -124,7 +140,7 @@ impl<'a> At<'a> {
 
     pub const fn variant_of(self, id: PartId) -> Option<Variant<'a>> {
         let part = &self.graph.parts[id];
-        if part.life.unstable || matches!(self.graph.nodes[part.node], Node::Never) {
+        if !is_promised(self.graph, part) {
             return None;
         }
         Some(Variant { at: self.to(part.node), part: Some(id), name: part.name })
@@ -167,7 +183,7 @@ impl<'a> Names<'a> {
         };
         let Some(id) = found else { return None };
         self.expected = id + 1;
-        if self.graph.parts[id].life.unstable { None } else { found }
+        if is_promised(self.graph, &self.graph.parts[id]) { found } else { None }
     }
 
     /// The part that `id` is a spelling of: itself, unless it is an alias.
@@ -201,6 +217,11 @@ impl<'a> Names<'a> {
     }
 }
 
+/// Whether a part is in the contract at all: it is stable, and has a value.
+pub(crate) const fn is_promised(graph: Graph<'_>, part: &Part) -> bool {
+    !part.life.unstable && !matches!(graph.nodes[part.node], Node::Never)
+}
+
 const fn precedes(left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right) {
@@ -219,3 +240,18 @@ pub(crate) const fn same_option(left: Option<&str>, right: Option<&str>) -> bool
         _ => false,
     }
 }
+
+/// Whether any variant of a node matches a pattern.
+macro_rules! any_variant {
+    ($union:expr, $pattern:pat $(if $guard:expr)?) => {{
+        let (mut index, mut found) = (0, false);
+        while !found && index < $union.variant_count() {
+            if let Some(variant) = $union.variant(index) {
+                found = matches!(variant.at.base(), $pattern $(if $guard)?);
+            }
+            index += 1;
+        }
+        found
+    }};
+}
+pub(super) use any_variant;

@@ -43,7 +43,7 @@ pub(crate) struct Step {
     /// The nearest such part that declares a break.
     pub(super) will_break: Option<PartId>,
     /// A field of the sender's object, and the one variant of it that this step is about.
-    pub(super) pin: Option<(PartId, NodeId)>,
+    pub pin: Option<(PartId, NodeId)>,
     /// Under an alias, where every finding would repeat one under the primary name.
     pub(super) quiet: bool,
     /// Reached by a guess, so a break here may be no break.

@@ -22,6 +22,19 @@ impl<'a> Comparison<'a> {
             Rule::ItemAdded | Rule::ItemRemoved => {
                 message.text(self.old.head.kind.noun()).text(" ").code(self.old.head.name).text(came_or_went(finding));
             }
+            Rule::FeatureRequired | Rule::FeatureDropped => {
+                match (finding.new_part, finding.direction) {
+                    (None, _) => _ = message.text(self.new.head.kind.noun()).text(" ").code(self.new.head.name),
+                    (Some(_), None) => _ = message.text("error code ").code(name),
+                    (Some(_), Some(_)) => self.write_subject(index, message),
+                }
+                let life =
+                    if let Some(id) = finding.new_part { self.new.graph.parts[id].life } else { self.new.head.life };
+                match life.feature {
+                    Some(feature) => message.text(" now exists only with feature ").code(feature),
+                    None => message.text(" no longer needs a feature"),
+                };
+            }
             Rule::HintStrengthened(hint) | Rule::HintWeakened(hint) => {
                 let promised = matches!(finding.rule, Rule::HintStrengthened(_));
                 let value = promised == matches!(hint, Hint::ReadOnly | Hint::Idempotent);
@@ -174,6 +187,7 @@ impl Finding {
             (_, Rule::HintWeakened(Hint::Idempotent)) => "clients retry idempotent tools, and would repeat the effect",
             (_, Rule::HintWeakened(Hint::Destructive)) => "clients approved it as a tool that destroys nothing",
             (_, Rule::HintWeakened(Hint::OpenWorld)) => "clients approved it as a tool that reaches nothing outside",
+            (_, Rule::FeatureRequired) => "clients of a build without that feature would lose it",
             (_, Rule::ResultKindChanged) => "clients that read the result would not find it",
             (_, Rule::ErrorRemoved | Rule::ErrorChanged) => "clients that handle this error would no longer see it",
             (_, Rule::ExampleRemoved | Rule::ExampleChanged) => "clients rely on the behaviour that it recorded",

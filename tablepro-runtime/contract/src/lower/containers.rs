@@ -1,0 +1,204 @@
+//! Reads the keywords of arrays and objects, and tells a struct from a map.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::forms::{Form, constrains, keyword, typed};
+use super::scalars::count;
+use super::{LowerError, Lowered, Lowering};
+use crate::rules::Fit;
+use crate::values::Patterns;
+use crate::{Constraint, Count, DefaultValue, Entries, List, Literal, Node, NodeId, Object, Part, Parts, Text, intern};
+
+/// What `propertyNames` is read with, since every key is a string.
+static STRING: std::sync::LazyLock<Value> = std::sync::LazyLock::new(|| serde_json::json!({ "type": "string" }));
+
+impl<'s> Lowering<'s, '_> {
+    pub(super) fn list(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<Option<Node>> {
+        let Some(length) = count(form, "minItems", "maxItems")? else { return Ok(None) };
+        let mut layouts = Vec::new();
+        for schema in &form.schemas {
+            layouts.push(match (typed(schema, "prefixItems", Value::as_array)?, keyword(schema, "items")) {
+                (None, Some(Value::Array(positions))) => (positions.as_slice(), keyword(schema, "additionalItems")),
+                (positions, rest) => (positions.map_or(&[][..], Vec::as_slice), rest),
+            });
+            if let Some(wanted) = keyword(schema, "contains") {
+                let spelling = [Some(wanted), keyword(schema, "minContains"), keyword(schema, "maxContains")];
+                let refuses = if spelling[1..] == [None, None] { Some(self.lists_without(wanted)?) } else { None };
+                constraints.push(self.other("contains", &spelling, None, refuses)?);
+            }
+        }
+        let mut positions = Vec::new();
+        for index in 0..layouts.iter().map(|(positions, _)| positions.len()).max().unwrap_or(0) {
+            let schemas = layouts.iter().filter_map(|(positions, rest)| positions.get(index).or(*rest));
+            positions.push(Part::new("", self.node(schemas.collect())?));
+        }
+        let mut rest: Vec<_> = layouts.iter().filter_map(|(_, rest)| *rest).collect();
+        if rest.is_empty() {
+            rest.extend(form.all("unevaluatedItems"));
+        }
+        let (rest, unique) = (self.node(rest)?, form.read("uniqueItems", Value::as_bool)?.contains(&true));
+        Ok(Some(Node::List(List { positions: self.graph.push_parts(positions), rest, length, unique })))
+    }
+
+    fn lists_without(&mut self, wanted: &'s Value) -> Lowered<NodeId> {
+        let (any, wanted) = (self.graph.push(Node::Any), self.node(vec![wanted])?);
+        let rest = self.minus(any, wanted);
+        Ok(self.graph.push(Node::List(List { positions: Parts::NONE, rest, length: Count::ANY, unique: false })))
+    }
+
+    pub(super) fn object(
+        &mut self,
+        form: &Form<'s>,
+        is_root: bool,
+        constraints: &mut Vec<Constraint>,
+    ) -> Lowered<Option<Node>> {
+        let Some(length) = count(form, "minProperties", "maxProperties")? else { return Ok(None) };
+        let required: BTreeSet<_> = form.read("required", names)?.into_iter().flatten().collect();
+        let mut declared: BTreeMap<&str, Vec<&Value>> = required.iter().map(|name| (*name, Vec::new())).collect();
+        for (name, schema) in form.read("properties", Value::as_object)?.into_iter().flatten() {
+            declared.entry(name).or_default().push(schema);
+        }
+
+        let mut fields = Vec::new();
+        for (name, mut schemas) in declared {
+            let mut default = DefaultValue::None;
+            for schema in schemas.iter().rev() {
+                default = self
+                    .document
+                    .default_of(schema)?
+                    .map_or(default, |value| DefaultValue::Known(Literal::from_json(value)));
+            }
+            self.document.spend(form.schemas.len())?;
+            for schema in &form.schemas {
+                self.add_undeclared_limits(schema, name, &mut schemas)?;
+            }
+            let field = Part::new(intern(name), self.node(schemas)?);
+            fields.push(Part { required: required.contains(name), default, ..field });
+        }
+
+        self.dependencies(form, constraints)?;
+        let entries = self.entries(form, !is_root && fields.is_empty(), !fields.is_empty(), constraints)?;
+        Ok(Some(Node::Object(Object { fields: self.graph.push_parts(fields), entries, length })))
+    }
+
+    /// Adds what `patternProperties` and `additionalProperties` of `holder` ask of the field `name`.
+    fn add_undeclared_limits(&mut self, holder: &'s Value, name: &str, schemas: &mut Vec<&'s Value>) -> Lowered<()> {
+        let mut is_covered = holder["properties"].get(name).is_some();
+        for (pattern, schema) in typed(holder, "patternProperties", Value::as_object)?.into_iter().flatten() {
+            self.document.spend(1)?;
+            match self.matcher.matches(intern(pattern), name) {
+                Fit::Yes => schemas.push(schema),
+                Fit::Unknown => {}
+                Fit::No => continue,
+            }
+            is_covered = true;
+        }
+        schemas.extend(keyword(holder, "additionalProperties").filter(|_| !is_covered));
+        Ok(())
+    }
+
+    fn entries(
+        &mut self,
+        form: &Form<'s>,
+        is_map_if_open: bool,
+        has_fields: bool,
+        constraints: &mut Vec<Constraint>,
+    ) -> Lowered<Option<Entries>> {
+        let mut values: Vec<_> = form.all("additionalProperties").collect();
+        if values.is_empty() {
+            values.extend(form.all("unevaluatedProperties"));
+        }
+        let mut keys = Vec::new();
+        for schema in form.all("propertyNames") {
+            let schema = self.document.follow(schema)?;
+            keys.extend((!says_nothing(schema) && *schema != *STRING).then_some(schema));
+        }
+        let is_closed = values.contains(&&Value::Bool(false));
+        let patterns: Vec<_> = form.read("patternProperties", Value::as_object)?.into_iter().flatten().collect();
+        let key = if keys.is_empty() {
+            self.graph.push(Node::Text(Text::ANY))
+        } else {
+            self.node(keys.iter().copied().chain([&*STRING]).collect())?
+        };
+        if has_fields && !keys.is_empty() {
+            // It binds the declared keys too, which entries do not.
+            let any = self.graph.push(Node::Any);
+            let entries = Some(Entries { key, value: any });
+            let wanted = self.graph.push(Node::Object(Object { fields: Parts::NONE, entries, length: Count::ANY }));
+            let (spelling, refuses) = (Vec::from_iter(keys.iter().copied().map(Some)), self.minus(any, wanted));
+            constraints.push(self.other("propertyNames", &spelling, None, Some(refuses))?);
+        }
+
+        Ok(match patterns.as_slice() {
+            [(pattern, schema)] if is_closed && values.len() == 1 && keys.is_empty() => {
+                let key = self.graph.push(Node::Text(Text { pattern: Some(intern(pattern)), ..Text::ANY }));
+                Some(Entries { key, value: self.node(vec![schema])? })
+            }
+            [_, ..] => {
+                for (pattern, schema) in &patterns {
+                    let digest = self.document.digest(pattern, &[Some(schema)])?;
+                    constraints.push(Constraint::Other {
+                        keyword: "patternProperties",
+                        digest,
+                        trigger: None,
+                        refuses: None,
+                    });
+                }
+                if !values.iter().all(|schema| says_nothing(schema)) {
+                    let label: BTreeSet<_> = patterns.iter().map(|(pattern, _)| pattern).collect();
+                    let digest = self.document.digest(label, &Vec::from_iter(values.into_iter().map(Some)))?;
+                    constraints.push(Constraint::Other {
+                        keyword: "additionalProperties",
+                        digest,
+                        trigger: None,
+                        refuses: None,
+                    });
+                }
+                Some(Entries { key, value: self.node(Vec::new())? })
+            }
+            [] if is_closed => {
+                constraints.push(Constraint::Closed);
+                None
+            }
+            [] if !values.iter().all(|schema| says_nothing(schema)) || !has_fields && !keys.is_empty() => {
+                Some(Entries { key, value: self.node(values)? })
+            }
+            [] if is_map_if_open => {
+                let value = self.graph.push(Node::Any);
+                Some(Entries { key: if values.is_empty() { value } else { key }, value })
+            }
+            [] => None,
+        })
+    }
+
+    fn dependencies(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<()> {
+        for name in ["dependentRequired", "dependentSchemas", "dependencies"] {
+            for (key, dependency) in form.read(name, Value::as_object)?.into_iter().flatten() {
+                let key = intern(key);
+                if dependency.is_array() {
+                    let needed = names(dependency).ok_or(LowerError::Malformed(name))?;
+                    constraints
+                        .extend(needed.into_iter().map(|needs| Constraint::Requires { key, needs: intern(needs) }));
+                    continue;
+                }
+                let any = self.graph.push(Node::Any);
+                let fields = self.graph.push_parts([Part::new(key, any)]);
+                let has_key = self.graph.push(Node::Object(Object { fields, entries: None, length: Count::ANY }));
+                let wanted = self.node(vec![dependency])?;
+                let refuses = self.minus(has_key, wanted);
+                constraints.push(self.other("dependentSchemas", &[Some(dependency)], Some(key), Some(refuses))?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn names(list: &Value) -> Option<Vec<&str>> {
+    list.as_array()?.iter().map(Value::as_str).collect()
+}
+
+fn says_nothing(schema: &Value) -> bool {
+    schema == true || schema.as_object().is_some_and(|keywords| !keywords.keys().any(|keyword| constrains(keyword)))
+}

@@ -1,0 +1,139 @@
+//! Lowers JSON Schema, draft-07 or 2020-12, to the normal form that the rules read.
+//!
+//! A node stands for a *set* of schemas that all apply, which is how `allOf` and `$ref` meet recursion. `forms` spreads
+//! the combinators out, `scalars` and `containers` read the keywords of each alternative, and `unions` names the
+//! alternatives once their fields exist. What no node can say becomes a [`Constraint::Other`], so nothing is dropped.
+
+mod containers;
+mod document;
+mod forms;
+mod numbers;
+mod opaque;
+mod scalars;
+mod unions;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde_json::Value;
+
+pub use self::opaque::expand;
+use self::{document::Document, unions::Draft};
+use crate::values::Matcher;
+use crate::{Constraint, Direction, GraphBuf, Node, NodeId, Opaque, Refined};
+
+/// Holds the place of a node that is not built yet. Nothing is known of its values.
+const UNBUILT: Node = Node::Opaque(Opaque::Recorded(""));
+
+/// Why a schema cannot be lowered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LowerError {
+    /// This `$ref` points at nothing.
+    Dangling(String),
+    /// This `$ref` points outside the document, and is never fetched.
+    Remote(String),
+    /// A `$ref` leads back to itself without passing through an object or an array.
+    Circular,
+    /// Its combinators multiply out to far more than its own size.
+    TooLarge,
+    /// Its references and combinators nest too deeply.
+    TooDeep,
+    /// This keyword has a value of the wrong type.
+    Malformed(&'static str),
+}
+
+type Lowered<T> = Result<T, LowerError>;
+
+/// Adds the schema of an item's arguments or result to `graph`, and returns its node.
+///
+/// # Errors
+/// If the schema is malformed, refers to what it does not hold, or is past a limit.
+pub fn lower(schema: &Value, direction: Direction, graph: &mut GraphBuf) -> Result<NodeId, LowerError> {
+    Lowering::new(schema, graph).run(Some(direction))
+}
+
+struct Lowering<'s, 'g> {
+    document: Document<'s>,
+    graph: &'g mut GraphBuf,
+    /// Nodes by the addresses of their schemas.
+    nodes: HashMap<Vec<usize>, NodeId>,
+    unbuilt: Vec<(NodeId, Vec<&'s Value>)>,
+    unions: Vec<(NodeId, Vec<Draft<'s>>)>,
+    matcher: Matcher,
+}
+
+impl<'s, 'g> Lowering<'s, 'g> {
+    fn new(schema: &'s Value, graph: &'g mut GraphBuf) -> Self {
+        let (nodes, unbuilt, unions, matcher) = Default::default();
+        Self { document: Document::new(schema), graph, nodes, unbuilt, unions, matcher }
+    }
+
+    /// `root` is set where the schema is a whole item's, and not one type's.
+    fn run(mut self, mut root: Option<Direction>) -> Lowered<NodeId> {
+        let node = self.node(vec![self.document.root])?;
+        while let Some((id, schemas)) = self.unbuilt.pop() {
+            self.build(id, &schemas, root.take())?;
+        }
+        for (id, drafts) in std::mem::take(&mut self.unions) {
+            self.finish_union(id, drafts)?;
+        }
+        Ok(node)
+    }
+
+    /// The node for the values that all of `schemas` accept. It is built later.
+    fn node(&mut self, mut schemas: Vec<&'s Value>) -> Lowered<NodeId> {
+        self.document.spend(1 + schemas.len())?;
+        for schema in &mut schemas {
+            *schema = self.document.follow(schema)?;
+        }
+        schemas.sort_by_key(|schema| address(schema));
+        schemas.dedup_by_key(|schema| address(schema));
+        Ok(*self.nodes.entry(schemas.iter().map(|schema| address(schema)).collect()).or_insert_with(|| {
+            let id = self.graph.push(UNBUILT);
+            self.unbuilt.push((id, schemas));
+            id
+        }))
+    }
+
+    fn refine(&mut self, base: NodeId, constraint: Constraint) -> NodeId {
+        self.graph.push(Node::Refined(Refined { base, constraint }))
+    }
+
+    /// The values of `base` that are not values of `other`. It is for [`Constraint::Other::refuses`] alone.
+    fn minus(&mut self, base: NodeId, other: NodeId) -> NodeId {
+        self.refine(base, Constraint::Other { keyword: "not", digest: 0, trigger: None, refuses: Some(other) })
+    }
+
+    /// A constraint that is the same in two schemas if `spelling` is.
+    fn other(
+        &mut self,
+        keyword: &'static str,
+        spelling: &[Option<&'s Value>],
+        trigger: Option<&str>,
+        refuses: Option<NodeId>,
+    ) -> Lowered<Constraint> {
+        let digest = self.document.digest((keyword, trigger), spelling)?;
+        Ok(Constraint::Other { keyword, digest, trigger: trigger.map(crate::intern), refuses })
+    }
+}
+
+fn address(value: &Value) -> usize {
+    std::ptr::from_ref(value).addr()
+}
+
+impl fmt::Display for LowerError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dangling(reference) => write!(formatter, "the `$ref` to `{reference}` points at nothing"),
+            Self::Remote(reference) => write!(formatter, "the `$ref` to `{reference}` is remote, and is not fetched"),
+            Self::Circular => formatter.write_str("a `$ref` leads straight back to itself"),
+            Self::TooLarge => {
+                formatter.write_str("its references and combinators expand to far more than its own size")
+            }
+            Self::TooDeep => write!(formatter, "its references and combinators nest more than {} deep", forms::DEEPEST),
+            Self::Malformed(keyword) => write!(formatter, "`{keyword}` has a value that JSON Schema does not allow"),
+        }
+    }
+}
+
+impl std::error::Error for LowerError {}

@@ -1,0 +1,57 @@
+//! The findings that only show what JSON Schema does not say about a Rust type.
+//!
+//! They arise when a compiled or recorded item is held against a schema of that same item, and are no change.
+
+use crate::rules::view::{At, Side};
+use crate::rules::{Aspect, Comparison, Finding, Rule, Segment, is_every_key};
+use crate::{Entries, Node, Object};
+
+/// Whether a finding between the Rust types on the side `typed` and a schema on the other side is one of them.
+pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, typed: Side) -> bool {
+    let (index, step) = (finding.place.0, comparison.step(finding.place.0));
+    let parent = step.parent.unwrap_or(index);
+    // Where schemars lists the keys of a map as fields, or leaves an object with no fields open.
+    let is_spelt_otherwise = |index| match (comparison.at(index, typed), comparison.at(index, 1 - typed)) {
+        (own, _) if matches!(entries(own), Some(map) if !is_every_key(own.to(map.key))) => true,
+        (own, _) if matches!(entries(own), Some(map) if matches!(own.to(map.value).base(), Node::Any)) => {
+            matches!(finding.rule, Rule::Narrowed(_) | Rule::Widened(_))
+        }
+        (own, schema) => {
+            declares_nothing(schema) && matches!(own.base(), Node::Object(object) if object.fields.is_empty())
+        }
+    };
+    match finding.rule {
+        Rule::AliasAdded
+        | Rule::AliasRemoved
+        | Rule::VariantShadowed
+        | Rule::FeatureRequired
+        | Rule::FeatureDropped => true,
+        Rule::ErrorAdded | Rule::ErrorRemoved | Rule::ExampleAdded | Rule::ExampleRemoved => true,
+        Rule::Narrowed(Aspect::Constraint("oneOf")) | Rule::Widened(Aspect::Constraint("oneOf")) => true,
+        _ if ancestors(comparison, index).any(|index| matches!(comparison.step(index).segment, Segment::Key)) => true,
+        Rule::Narrowed(Aspect::Keys) | Rule::Widened(Aspect::Keys) => is_spelt_otherwise(index),
+        Rule::FieldAdded | Rule::FieldRemoved => step.parts[typed].is_none() && is_spelt_otherwise(parent),
+        // Null and absence are one thing in an optional field.
+        Rule::VariantAdded | Rule::VariantRemoved => {
+            let side = usize::from(finding.rule == Rule::VariantAdded);
+            let graph = comparison.at(parent, typed).graph;
+            matches!(comparison.at(index, side).base(), Node::Null)
+                && comparison.step(parent).parts[typed].is_some_and(|field| !graph.parts[field].required)
+        }
+        _ => false,
+    }
+}
+
+/// A step and those above it.
+pub(crate) fn ancestors(comparison: &Comparison<'_>, index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |index| comparison.step(*index).parent)
+}
+
+/// Whether a schema says of an object only that it is one.
+pub(crate) fn declares_nothing(at: At<'_>) -> bool {
+    entries(at).is_some_and(|entries| matches!(at.to(entries.key).base(), Node::Any))
+}
+
+fn entries(at: At<'_>) -> Option<Entries> {
+    if let Node::Object(Object { entries, .. }) = at.base() { *entries } else { None }
+}

@@ -1,0 +1,199 @@
+//! Decides whether a JSON value is one of a node's. It answers [`Fit::Unknown`] rather than guess, so that a witness
+//! which it passes is real.
+
+pub(crate) mod formats;
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+
+use crate::rules::view::At;
+use crate::rules::{Fit, is_multiple};
+use crate::{Constraint, Count, List, Literal, Node, Object, Text};
+
+/// How many nodes one judgement may visit, and how deep it may go.
+const MOST_VISITS: usize = 50_000;
+const DEEPEST: usize = 400;
+
+/// A regular-expression engine.
+pub(crate) trait Patterns {
+    /// Whether `pattern` matches somewhere in `text`.
+    fn matches(&mut self, pattern: &'static str, text: &str) -> Fit;
+
+    /// A string of `inside` that is not of `outside`, if this engine can find one.
+    fn example(&mut self, inside: At<'_>, outside: Option<At<'_>>) -> Option<String>;
+}
+
+/// The engine that a server checks arguments with. It can match, but not invent a string.
+#[derive(Default)]
+pub(crate) struct Matcher(HashMap<&'static str, Option<regex_lite::Regex>>);
+
+/// What an object does with a key that it does not declare.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    /// What its schema says.
+    Schema,
+    /// Refuses it, as a server built on Rust types does; there null also stands for an absent field.
+    Arguments,
+    /// Ignores it, as a client must.
+    Result,
+}
+
+struct Judge<'p> {
+    patterns: &'p mut dyn Patterns,
+    visits: usize,
+    depth: usize,
+}
+
+impl Patterns for Matcher {
+    fn matches(&mut self, pattern: &'static str, text: &str) -> Fit {
+        let regex = self.0.entry(pattern).or_insert_with(|| regex_lite::Regex::new(pattern).ok());
+        regex.as_ref().map_or(Fit::Unknown, |regex| regex.is_match(text).into())
+    }
+
+    fn example(&mut self, _: At<'_>, _: Option<At<'_>>) -> Option<String> {
+        None
+    }
+}
+
+impl From<bool> for Fit {
+    fn from(fits: bool) -> Self {
+        if fits { Self::Yes } else { Self::No }
+    }
+}
+
+impl Fit {
+    fn negated(self) -> Self {
+        match self {
+            Self::Yes => Self::No,
+            Self::No => Self::Yes,
+            Self::Unknown => Self::Unknown,
+        }
+    }
+
+    fn and(self, next: impl FnOnce() -> Self) -> Self {
+        match self {
+            Self::No => Self::No,
+            Self::Yes => next(),
+            Self::Unknown if next() == Self::No => Self::No,
+            Self::Unknown => Self::Unknown,
+        }
+    }
+
+    fn all<T>(items: impl IntoIterator<Item = T>, mut fit: impl FnMut(T) -> Self) -> Self {
+        items.into_iter().fold(Self::Yes, |so_far, item| so_far.and(|| fit(item)))
+    }
+}
+
+/// Whether `value` is one of the values of `at`.
+pub(crate) fn admits(at: At<'_>, value: &Value, reading: Reading, patterns: &mut dyn Patterns) -> Fit {
+    Judge { patterns, visits: 0, depth: 0 }.judge(at, value, reading)
+}
+
+impl Judge<'_> {
+    fn judge(&mut self, at: At<'_>, value: &Value, reading: Reading) -> Fit {
+        if self.visits >= MOST_VISITS || self.depth >= DEEPEST {
+            return Fit::Unknown;
+        }
+        (self.visits, self.depth) = (self.visits + 1, self.depth + 1);
+        let fit = self.judge_node(at, value, reading);
+        self.depth -= 1;
+        fit
+    }
+
+    fn judge_node(&mut self, at: At<'_>, value: &Value, reading: Reading) -> Fit {
+        match (&at.graph.nodes[at.id], value) {
+            (Node::Any, _) | (Node::Null, Value::Null) | (Node::Bool, Value::Bool(_)) => Fit::Yes,
+            (Node::Opaque(_), _) => Fit::Unknown,
+            (Node::Literal(Literal::Text(text)), _) => (value == text).into(),
+            (Node::Literal(literal), _) => literal.same_as(Literal::from_json(value)).into(),
+            (Node::Integer(range), Value::Number(_)) => {
+                matches!(Literal::from_json(value), Literal::Integer(whole) if (range.min..=range.max).contains(&whole))
+                    .into()
+            }
+            (Node::Number(range), Value::Number(number)) => {
+                number.as_f64().is_some_and(|number| (range.min..=range.max).contains(&number)).into()
+            }
+            (Node::Text(text), Value::String(value)) => self.judge_text(text, value),
+            (Node::List(list), Value::Array(elements)) => self.judge_list(at, list, elements, reading),
+            (Node::Object(object), Value::Object(members)) => self.judge_object(at, object, members, reading),
+            (Node::Union(_), _) => {
+                Fit::all(at.variants(), |variant| self.judge(variant.at, value, reading).negated()).negated()
+            }
+            (Node::Refined(refined), _) => self
+                .judge(at.to(refined.base), value, reading)
+                .and(|| self.judge_constraint(at, refined.constraint, value, reading)),
+            _ => Fit::No,
+        }
+    }
+
+    fn judge_text(&mut self, text: &Text, value: &str) -> Fit {
+        holds(text.length, value.chars().count())
+            .and(|| text.pattern.map_or(Fit::Yes, |pattern| self.patterns.matches(pattern, value)))
+            .and(|| match text.format.and_then(formats::find) {
+                None => Fit::Yes,
+                Some(format) if self.patterns.matches(format.surely, value) == Fit::Yes => Fit::Yes,
+                Some(format) => Fit::Unknown.and(|| self.patterns.matches(format.possibly, value)),
+            })
+    }
+
+    fn judge_list(&mut self, at: At<'_>, list: &List, elements: &[Value], reading: Reading) -> Fit {
+        let nodes = at.graph.slice(list.positions).iter().map(|part| part.node).chain(std::iter::repeat(list.rest));
+        let is_unique = || {
+            let spellings: HashSet<_> = elements.iter().map(|value| Literal::from_json(value).to_json()).collect();
+            spellings.len() == elements.len()
+        };
+        holds(list.length, elements.len())
+            .and(|| (!list.unique || is_unique()).into())
+            .and(|| Fit::all(nodes.zip(elements), |(node, element)| self.judge(at.to(node), element, reading)))
+    }
+
+    fn judge_object(&mut self, at: At<'_>, object: &Object, members: &Map<String, Value>, reading: Reading) -> Fit {
+        let fields = at.graph.slice(object.fields);
+        let is_sent = |name| {
+            members.contains_key(name)
+                || fields.iter().any(|alias| alias.alias_of == Some(name) && members.contains_key(alias.name))
+        };
+        let required = fields.iter().filter(|field| field.required && field.alias_of.is_none() && !field.life.unstable);
+        let is_complete = required.into_iter().all(|field| is_sent(field.name));
+        holds(object.length, members.len()).and(|| is_complete.into()).and(|| {
+            Fit::all(members, |(key, value)| match (fields.iter().find(|field| field.name == key), object.entries) {
+                (Some(field), _) if reading == Reading::Arguments && !field.required && value.is_null() => Fit::Yes,
+                (Some(field), _) => self.judge(at.to(field.node), value, reading),
+                (None, Some(entries)) => {
+                    self.judge_key(at.to(entries.key), key).and(|| self.judge(at.to(entries.value), value, reading))
+                }
+                (None, None) => (reading != Reading::Arguments).into(),
+            })
+        })
+    }
+
+    fn judge_key(&mut self, keys: At<'_>, key: &str) -> Fit {
+        let value = match keys.base() {
+            Node::Integer(_) | Node::Bool => serde_json::from_str(key).unwrap_or_default(),
+            _ => key.into(),
+        };
+        self.judge(keys, &value, Reading::Schema)
+    }
+
+    fn judge_constraint(&mut self, at: At<'_>, constraint: Constraint, value: &Value, reading: Reading) -> Fit {
+        match (constraint, value, at.base()) {
+            (Constraint::MultipleOf(step), _, _) => value.as_f64().is_none_or(|value| is_multiple(value, step)).into(),
+            (Constraint::Excluded(node) | Constraint::Other { refuses: Some(node), .. }, _, _) => {
+                self.judge(at.to(node), value, Reading::Schema).negated()
+            }
+            (Constraint::Other { refuses: None, .. }, _, _) => Fit::Unknown,
+            (Constraint::Requires { key, needs }, _, _) => {
+                (value.get(key).is_none() || value.get(needs).is_some()).into()
+            }
+            (Constraint::Closed, Value::Object(members), Node::Object(object)) if reading != Reading::Result => {
+                members.keys().all(|key| at.graph.find(object.fields, key).is_some()).into()
+            }
+            (Constraint::Closed, _, _) => Fit::Yes,
+        }
+    }
+}
+
+fn holds(count: Count, length: usize) -> Fit {
+    (count.min..=count.max).contains(&(length as u64)).into()
+}
