@@ -101,8 +101,11 @@ impl Pool {
         {
             return Ok(Table { qualifier: Some(qualifier.to_owned()), ..self.table(&place, bare) });
         }
-        let name = self.dialect().name(name);
-        Err(Error::QueryFailed(format!("There is no table or view named {name}. list_tables gives the exact names.")))
+        let advice = match &similar_names(name, &self.tables(place, false).await?)[..] {
+            [] => "list_tables gives the exact names.".to_owned(),
+            names => format!("Did you mean {}?", names.join(" or ")),
+        };
+        Err(Error::QueryFailed(format!("There is no table or view named `{name}`. {advice}")))
     }
 
     async fn ask(self: &Arc<Self>, place: &Place, topic: Topic<'_>) -> Result<Vec<Fields>> {
@@ -113,6 +116,14 @@ impl Pool {
         let rows = self.run(job, Grid::new(usize::MAX)).await?.sink.rows;
         Ok(rows.into_iter().map(|row| Fields(row.into_iter())).collect())
     }
+}
+
+/// The few names that differ from `wanted` only in case, quotes, underscores or a plural.
+fn similar_names(wanted: &str, tables: &[TableSummary]) -> Vec<String> {
+    let stem =
+        |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "").trim_end_matches('s').to_owned();
+    let wanted = stem(wanted);
+    tables.iter().filter(|table| stem(&table.name) == wanted).take(3).map(|table| format!("`{}`", table.name)).collect()
 }
 
 /// A table or view, and the questions that can be asked about it.

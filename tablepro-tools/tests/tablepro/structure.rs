@@ -125,8 +125,8 @@ async fn a_table_is_described_with_its_keys(engine: Engine) {
         pluck(&people["foreign_keys"], &["name", "column", "referenced_table", "referenced_column", "on_delete"]),
         json!([[name, "country", "places", "country", "CASCADE"], [name, "city", "places", "city", "CASCADE"]])
     );
-    let missing = client.try_tool("describe_table", json!({ "table": "peple" })).await;
-    assert!(missing.is_error() && missing.text().contains("no table or view named"), "{}", missing.text());
+    let missing = client.try_tool("describe_table", json!({ "table": "\"Place\"" })).await;
+    assert!(missing.is_error() && missing.text().contains("Did you mean `places`?"), "{}", missing.text());
 }
 
 async fn a_definition_recreates_its_table(engine: Engine) {
