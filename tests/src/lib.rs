@@ -3,3 +3,20 @@
 mod project;
 
 pub use project::{Project, Ran, workspace};
+
+/// Compiles and runs the Rust examples of the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($module:ident: $page:literal),* $(,)?) => {$(
+            #[doc = include_str!(concat!("../../docs/", $page, ".md"))]
+            mod $module {}
+        )*};
+    }
+
+    pages! {
+        attributes: "attributes",
+        servers: "servers",
+        tutorial: "tutorial",
+    }
+}

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tablepro_runtime::prelude::*;
 
-catalog!(lock = "examples/bookshop/tablepro.lock", version = "0.5.0", examples = server);
+catalog!(lock = "examples/bookshop/tablepro.lock", version = "0.6.0", examples = server);
 
 struct Shelf(Vec<Book>);
 

@@ -3,5 +3,6 @@
 mod composition;
 mod exceptions;
 mod lifecycle;
+mod manual;
 mod releasing;
 mod run_time_checks;
