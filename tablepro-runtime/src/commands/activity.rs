@@ -9,6 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Value, json};
 use tablepro_contract::Kind;
 
+use super::flags::flag;
 use super::{Finished, print};
 use crate::lifetime::with_runtime;
 use crate::registry::Registry;
@@ -18,28 +19,28 @@ const LEVELS: [(&str, Level); 4] =
     [("debug", Level::Debug), ("info", Level::Info), ("warn", Level::Warn), ("error", Level::Error)];
 
 pub(super) fn command() -> Command {
-    let flag = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
+    let option = |name, value, help| flag(name).value_name(value).help(help);
     let level = PossibleValuesParser::new(LEVELS.map(|(name, _)| name))
         .map(|chosen| LEVELS.into_iter().find_map(|(name, level)| name.eq_ignore_ascii_case(&chosen).then_some(level)));
     let filters = [
-        flag("since", "WHEN", "From this time on: 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z").value_parser(moment),
-        flag("until", "WHEN", "Up to this time").value_parser(moment),
-        flag("level", "LEVEL", "At this level or above").value_parser(level).ignore_case(true),
-        flag("category", "NAME", "In this category, such as tool or resource"),
-        flag("subject", "NAME", "About this tool, resource, prompt or link").visible_alias("tool"),
-        flag("outcome", "NAME", "With this outcome, such as error or denied"),
-        flag("client", "NAME", "From this client program"),
-        flag("caller", "NAME", "By the caller with this id or name"),
-        flag("search", "TEXT", "With this text in it"),
-        flag("limit", "COUNT", "The newest this many").value_parser(value_parser!(u32)).default_value("50"),
+        option("since", "WHEN", "From this time on: 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z").value_parser(moment),
+        option("until", "WHEN", "Up to this time").value_parser(moment),
+        option("level", "LEVEL", "At this level or above").value_parser(level).ignore_case(true),
+        option("category", "NAME", "In this category, such as tool or resource"),
+        option("subject", "NAME", "About this tool, resource, prompt or link").visible_alias("tool"),
+        option("outcome", "NAME", "With this outcome, such as error or denied"),
+        option("client", "NAME", "From this client program"),
+        option("caller", "NAME", "By the caller with this id or name"),
+        option("search", "TEXT", "With this text in it"),
+        option("limit", "COUNT", "The newest this many").value_parser(value_parser!(u32)).default_value("50"),
     ];
-    let switch = |name, help| Arg::new(name).long(name).action(ArgAction::SetTrue).help(help);
+    let switch = |name, help| flag(name).action(ArgAction::SetTrue).help(help);
     let deprecated = switch("deprecated", "Show only who uses each deprecated surface, and when they last did")
         .conflicts_with_all(filters.iter().map(Arg::get_id));
     Command::new("activity").about("Show the activity log, and who still uses what is deprecated").args(filters).args([
         deprecated,
         switch("json", "Print JSON"),
-        flag("file", "PATH", "Read this log, not the server's own").value_parser(value_parser!(PathBuf)),
+        option("file", "PATH", "Read this log, not the server's own").value_parser(value_parser!(PathBuf)),
     ])
 }
 
@@ -48,24 +49,24 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
     let log = find_log(server, root, matches)?;
     let text = |name| matches.get_one::<String>(name).cloned();
     let query = ActivityQuery {
-        since: matches.get_one("since").copied(),
-        until: matches.get_one("until").copied(),
-        level: matches.get_one("level").copied().flatten(),
-        category: text("category"),
-        subject: text("subject"),
-        outcome: text("outcome"),
-        client: text("client"),
-        caller: text("caller"),
-        text: text("search"),
-        limit: matches.get_one("limit").copied().unwrap_or_default(),
+        since: matches.get_one("--since").copied(),
+        until: matches.get_one("--until").copied(),
+        level: matches.get_one("--level").copied().flatten(),
+        category: text("--category"),
+        subject: text("--subject"),
+        outcome: text("--outcome"),
+        client: text("--client"),
+        caller: text("--caller"),
+        text: text("--search"),
+        limit: matches.get_one("--limit").copied().unwrap_or_default(),
         ..ActivityQuery::default()
     };
-    let only_surfaces = matches.get_flag("deprecated");
+    let only_surfaces = matches.get_flag("--deprecated");
     let is_filtered = query != ActivityQuery { limit: query.limit, ..ActivityQuery::default() };
     let entries: Vec<_> = if only_surfaces { Vec::new() } else { log.query(&query)?.iter().rev().map(entry).collect() };
     let surfaces = if is_filtered { Vec::new() } else { surfaces(registry, &log.deprecated_uses()?) };
 
-    let report = if matches.get_flag("json") {
+    let report = if matches.get_flag("--json") {
         format!("{:#}", Value::from(if only_surfaces { surfaces } else { entries }))
     } else {
         let columns = ["time", "level", "action", "outcome", "client", "caller_name", "details"];
@@ -82,7 +83,7 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
 }
 
 fn find_log(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Finished<SqliteLog> {
-    if let Some(path) = matches.get_one::<PathBuf>("file") {
+    if let Some(path) = matches.get_one::<PathBuf>("--file") {
         return if path.is_file() {
             Ok(SqliteLog::open(path)?)
         } else {

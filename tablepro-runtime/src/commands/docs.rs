@@ -4,31 +4,28 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{ArgAction, ArgMatches, Command, value_parser};
 
+use super::flags::flag;
 use super::{Finished, print};
 use crate::reference::{MARK, Reference};
 use crate::{Server, files};
 
 pub(super) fn command() -> Command {
     Command::new("docs").about("Write the reference, as Markdown and as one HTML page").args([
-        Arg::new("out")
-            .long("out")
+        flag("out")
             .value_name("DIR")
             .value_parser(value_parser!(PathBuf))
             .default_value("docs")
             .help("The folder to write to"),
-        Arg::new("check")
-            .long("check")
-            .action(ArgAction::SetTrue)
-            .help("Write nothing, and fail if the files are stale"),
+        flag("check").action(ArgAction::SetTrue).help("Write nothing, and fail if the files are stale"),
     ])
 }
 
 pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
     let reference = Reference::new(server.usable_registry()?, &server.settings.info);
-    let folder = matches.get_one::<PathBuf>("out").ok_or("name a folder")?;
-    let (check, mut stale, mut report) = (matches.get_flag("check"), Vec::new(), Vec::new());
+    let folder = matches.get_one::<PathBuf>("--out").ok_or("name a folder")?;
+    let (check, mut stale, mut report) = (matches.get_flag("--check"), Vec::new(), Vec::new());
     for (name, text) in [("reference.md", reference.markdown()), ("reference.html", reference.html())] {
         let path = folder.join(name);
         let old = match std::fs::read(&path) {

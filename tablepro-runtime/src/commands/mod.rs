@@ -8,6 +8,7 @@ mod call;
 mod completions;
 mod contract;
 mod docs;
+mod flags;
 mod install;
 mod list;
 mod logging;
@@ -124,7 +125,9 @@ impl Server {
             .subcommands(own);
         let edited = self.command_line.edits.drain(..).fold(command, |command, edit| edit(command));
         // clap lets a flag be required or global, but not both.
-        edited.mut_args(|flag| if flag.is_required_set() || flag.is_positional() { flag } else { flag.global(true) })
+        let share =
+            |flag: clap::Arg| if flag.is_required_set() || flag.is_positional() { flag } else { flag.global(true) };
+        flags::rename_clashes(edited.mut_args(share))
     }
 
     fn execute(mut self, command: &mut Command, root: &ArgMatches) -> Finished {

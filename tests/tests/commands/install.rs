@@ -118,3 +118,12 @@ fn a_link_stays_a_link_and_a_new_file_is_private() {
     assert!(sandbox.path("link.json").is_symlink() && sandbox.read("real.json").contains("mcpServers"));
     assert_eq!((mode("real.json"), mode("new.json")), (0o640, 0o600));
 }
+
+#[test]
+fn an_applications_flag_of_the_same_name_never_names_the_file_to_write() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--file mine.csv install cursor");
+    sandbox.run("install zed --server-file mine.csv --file c.json");
+    assert!(sandbox.path(".cursor/mcp.json").exists() && sandbox.path("c.json").exists());
+    assert!(!sandbox.path("mine.csv").exists() && !sandbox.path("books.csv").exists());
+}

@@ -13,6 +13,7 @@ use tablepro_contract::Kind;
 
 use self::clients::{CLIENTS, Client};
 use self::merge::{Launch, merge};
+use super::flags::flag;
 use super::{Finished, print};
 use crate::{Server, files};
 
@@ -20,13 +21,12 @@ use crate::{Server, files};
 const LONGEST_JOINED_NAME: usize = 60;
 
 pub(super) fn command() -> Command {
-    let flag = |name| Arg::new(name).long(name);
     let variable = |text: &str| match text.split_once('=') {
         Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
         _ => Err("expected NAME=VALUE"),
     };
     Command::new("install").about("Register this server in a client's config file").args([
-        Arg::new("client")
+        Arg::new("<client>")
             .value_name("CLIENT")
             .required(true)
             .ignore_case(true)
@@ -35,7 +35,7 @@ pub(super) fn command() -> Command {
         flag("file")
             .value_name("PATH")
             .value_parser(value_parser!(PathBuf))
-            .conflicts_with("project")
+            .conflicts_with("--project")
             .help("Use this file"),
         flag("name")
             .value_name("NAME")
@@ -47,20 +47,20 @@ pub(super) fn command() -> Command {
             .action(ArgAction::Append)
             .help("Set a variable for the server"),
         flag("dry-run").action(ArgAction::SetTrue).help("Print the entry and the file's path, and write nothing"),
-        Arg::new("args").value_name("ARGS").num_args(0..).last(true).help("The arguments to start the server with"),
+        Arg::new("<args>").value_name("ARGS").num_args(0..).last(true).help("The arguments to start the server with"),
     ])
 }
 
 pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
     let registry = server.usable_registry()?;
-    let id = matches.get_one::<String>("client").ok_or("name a client")?;
+    let id = matches.get_one::<String>("<client>").ok_or("name a client")?;
     let client = CLIENTS.iter().find(|client| client.id.eq_ignore_ascii_case(id)).ok_or("unknown client")?;
     let path = config_file(client, matches)?;
-    let (program, variables) = (std::env::current_exe()?, matches.get_many::<(String, String)>("env"));
+    let (program, variables) = (std::env::current_exe()?, matches.get_many::<(String, String)>("--env"));
     let launch = Launch {
-        name: matches.get_one::<String>("name").map_or(registry.package(), String::as_str),
+        name: matches.get_one::<String>("--name").map_or(registry.package(), String::as_str),
         command: program.to_str().ok_or("the path of this program is not Unicode")?,
-        args: matches.get_many::<String>("args").map(|args| args.map(String::as_str).collect()),
+        args: matches.get_many::<String>("<args>").map(|args| args.map(String::as_str).collect()),
         env: variables.into_iter().flatten().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
     };
     let (name, shown) = (launch.name, path.display());
@@ -78,7 +78,7 @@ pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
         read => read.map_err(|error| untouched(&format_args!("it cannot be read: {error}")))?,
     };
     let new = merge(&old, client.layout, &launch).map_err(|reason| untouched(&reason))?;
-    let report = if matches.get_flag("dry-run") {
+    let report = if matches.get_flag("--dry-run") {
         // The rest of the file may hold other servers' secrets.
         format!("This would be merged into {shown}:\n{}", merge("", client.layout, &launch)?.trim_end())
     } else if new == old {
@@ -93,10 +93,10 @@ pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
 }
 
 fn config_file(client: &Client, matches: &ArgMatches) -> Finished<PathBuf> {
-    if let Some(path) = matches.get_one::<PathBuf>("file") {
+    if let Some(path) = matches.get_one::<PathBuf>("--file") {
         return Ok(path.clone());
     }
-    match (client.user_file.filter(|_| !matches.get_flag("project")), client.project_file) {
+    match (client.user_file.filter(|_| !matches.get_flag("--project")), client.project_file) {
         (Some(user_file), _) => Ok(user_file().ok_or("the home folder is unknown; name the file with --file")?),
         (None, Some(project_file)) => Ok(std::path::absolute(project_file)?),
         (None, None) => Err(format!("{} has no file for a project; leave out --project", client.id).into()),

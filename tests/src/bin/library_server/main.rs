@@ -132,6 +132,8 @@ fn main() -> ExitCode {
     Server::new(Catalog)
         .title("Library")
         .description("Finds, shelves and reviews the books of a small library.")
+        // `install` and `activity` have a `--file` too.
+        .command_line(|command| command.arg(Arg::new("file").long("file").default_value("books.csv")))
         .command_line(|command| command.arg(Arg::new("log").long("log").value_parser(value_parser!(PathBuf))))
         .setup(async |server, matches| match matches.get_one::<PathBuf>("log") {
             Some(path) => Ok(server.sqlite_log(SqliteLog::open(path)?)),
