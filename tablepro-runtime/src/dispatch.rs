@@ -12,7 +12,7 @@ use std::task::Poll;
 use tablepro_contract::{Kind, NOTICE_KEY, PartId};
 use tracing::Instrument;
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, nearest_name};
 use crate::middleware::{Call, Next, panicked, perform};
 use crate::notice::Tombstone;
 use crate::registry::Entry;
@@ -126,21 +126,24 @@ impl Bound {
             Self::Removed(kind, tombstone) => {
                 (kind, tombstone.name.as_str(), CallError::new(CallError::REMOVED, &tombstone.message))
             }
-            Self::Unknown(kind, name) => return refused(context, &name, unknown(kind, &name)),
+            Self::Unknown(kind, name) => return refused(context, &name, unknown(context, kind, &name)),
         };
         usage::record(context, kind, name, Some(&error), []);
         refused(context, name, error)
     }
 }
 
-fn unknown(kind: Kind, name: &str) -> CallError {
+fn unknown(context: &Context, kind: Kind, name: &str) -> CallError {
     let code = match kind {
         Kind::Tool => CallError::UNKNOWN_TOOL,
         Kind::Resource => CallError::UNKNOWN_RESOURCE,
         Kind::Prompt => CallError::UNKNOWN_PROMPT,
         Kind::UrlAction => CallError::UNKNOWN_LINK,
     };
-    CallError::new(code, format!("Unknown {}: {}", kind.noun(), crate::protocol::excerpt(name)))
+    let named = context.service().registry().entries(kind).iter().filter(|_| matches!(kind, Kind::Tool | Kind::Prompt));
+    let names: Vec<_> = named.map(|entry| entry.definition.declaration.name).collect();
+    let advice = nearest_name(name, &names).map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+    CallError::new(code, format!("Unknown {}: {}{advice}", kind.noun(), crate::protocol::excerpt(name)))
 }
 
 fn refused(context: &Context, name: &str, error: CallError) -> Invocation {

@@ -8,7 +8,7 @@
 //! attended retires.
 
 use std::pin::Pin;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
@@ -16,21 +16,20 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
+use super::cost::{Cost, Weight};
 use super::input::{Input, Line};
 use super::output::Output;
 use crate::Service;
 use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
 use crate::state::lock;
 
-/// A function that last took this long is worth waking another core for.
-const HEAVY_MICROS: u32 = 40;
-/// A function that last took this long would hold up whatever comes next.
-const SLOW_MICROS: u32 = 2000;
 /// A message this long is worth another core just to parse.
 const LARGE_BYTES: usize = 16 << 10;
 /// The input is handed on after being left alone for one or two of these.
 const TICK: Duration = Duration::from_millis(2);
-/// How long input waits for a place among the calls in flight, before calls are refused.
+/// How much the calls that threads are running may be expected to write, before the next one waits for them.
+const EXPECTED_BYTES: usize = 16 << 20;
+/// The longest that the input waits for room. Any longer would leave cancellations and pings unread.
 const PATIENCE_MILLIS: u32 = 100;
 /// The most that a thread's buffers keep between messages.
 const KEPT_BYTES: usize = 2 << 20;
@@ -49,8 +48,11 @@ pub(super) struct Crew {
     /// Messages that were read and whose response is not yet queued.
     unanswered: AtomicUsize,
     refusing: AtomicBool,
-    /// How many microseconds the first poll of each function last took, by [`Entry::index`](crate::registry::Entry).
-    costs: Vec<AtomicU32>,
+    /// By `Entry::index`.
+    costs: Vec<Cost>,
+    /// The index of the function that the input was last left for.
+    latest: AtomicUsize,
+    expected_bytes: AtomicUsize,
     watchdog_sleeps: AtomicBool,
     alarm: Notify,
 }
@@ -76,7 +78,9 @@ impl Crew {
             threads: AtomicUsize::new(0),
             unanswered: AtomicUsize::new(0),
             refusing: AtomicBool::new(false),
-            costs: service.registry().all().iter().map(|_| AtomicU32::new(0)).collect(),
+            costs: service.registry().all().iter().map(|_| Cost::default()).collect(),
+            latest: AtomicUsize::new(0),
+            expected_bytes: AtomicUsize::new(0),
             watchdog_sleeps: AtomicBool::new(false),
             alarm: Notify::new(),
         })
@@ -104,7 +108,11 @@ impl Crew {
 
     /// Serves one message. At the end of input it gives false, and the input stays attended for good.
     fn serve_next(self: &Arc<Self>, desk: &mut Desk) -> bool {
-        self.wait_for_room();
+        // A burst of short calls is slowed, not refused. Once waiting has failed, refusals are quick.
+        let has_room = || !self.peer.session.service().is_full();
+        let has_room = if self.refusing.load(Ordering::Relaxed) { has_room() } else { self.wait_until(has_room) };
+        self.refusing.store(!has_room, Ordering::Relaxed);
+
         let mut input = lock(&self.input);
         let line = if self.output.is_broken() { None } else { input.read(&mut desk.line, || self.output.flush()) };
         let more = input.has_more();
@@ -129,14 +137,20 @@ impl Crew {
             Line::Whole => protocol::receive(&self.peer, &desk.line, Arrival { headers: None, may_block: true }),
             Line::Cut(at) => Step::Ready(protocol::oversized(&self.peer.session, &desk.line[..at], &desk.line[at..])),
         };
-        let cost = if let Step::Later(Pending { entry: Some(entry), .. }) = &step {
-            Some(&self.costs[entry.index])
-        } else {
-            None
+        let unknown = Cost::default();
+        let cost = match &step {
+            Step::Later(Pending { entry: Some(entry), .. }) => {
+                self.latest.store(entry.index, Ordering::Relaxed);
+                &self.costs[entry.index]
+            }
+            _ => &unknown,
         };
-        let expected = cost.map_or(0, |cost| cost.load(Ordering::Relaxed));
+        let (weight, bytes) = (cost.weight(), cost.response_bytes());
+        // A thread for each of many huge results would only hold them all in memory at once.
+        self.wait_until(|| bytes <= LARGE_BYTES || self.expected_bytes.load(Ordering::Relaxed) < EXPECTED_BYTES);
+        self.expected_bytes.fetch_add(bytes, Ordering::Relaxed);
         if !large {
-            self.leave(expected >= SLOW_MICROS || (expected >= HEAVY_MICROS && more && self.has_idle_core()));
+            self.leave(weight == Weight::Slow || (weight == Weight::Heavy && more && self.has_idle_core()));
         }
 
         let response = match step {
@@ -146,22 +160,22 @@ impl Crew {
         };
         if let Some(response) = response {
             self.output.queue(response, &mut desk.response);
+            cost.wrote(desk.response.len());
         }
         // The client can work on this response while we work on the next.
-        if (large || expected >= HEAVY_MICROS) && *CORES > 1 {
+        if (large || weight > Weight::Light) && *CORES > 1 {
             self.output.flush();
         }
+        self.expected_bytes.fetch_sub(bytes, Ordering::Relaxed);
         self.unanswered.fetch_sub(1, Ordering::SeqCst);
         true
     }
 
     /// Polls `pending` once here. If that does not finish it, a task does, and sends the response.
-    fn start(self: &Arc<Self>, mut pending: Pending, cost: Option<&AtomicU32>) -> Option<protocol::Response> {
+    fn start(self: &Arc<Self>, mut pending: Pending, cost: &Cost) -> Option<protocol::Response> {
         let started = Instant::now();
         let polled = Pin::new(&mut pending).poll(&mut std::task::Context::from_waker(Waker::noop()));
-        if let Some(cost) = cost {
-            cost.store(started.elapsed().as_micros().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);
-        }
+        cost.took(started.elapsed());
         if let Poll::Ready(response) = polled {
             return response;
         }
@@ -196,20 +210,17 @@ impl Crew {
         }
     }
 
-    /// A burst of short calls is slowed, not refused. Waiting longer would leave cancellations and pings unread.
-    fn wait_for_room(&self) {
-        let service = self.peer.session.service();
-        let mut patience = if self.refusing.load(Ordering::Relaxed) { 0 } else { PATIENCE_MILLIS };
-        while service.is_full() {
-            if patience == 0 {
-                return self.refusing.store(true, Ordering::Relaxed);
+    /// False if patience ran out first.
+    fn wait_until(&self, holds: impl Fn() -> bool) -> bool {
+        for _ in 0..PATIENCE_MILLIS {
+            if holds() {
+                return true;
             }
             // Time that a stalled client makes us spend here does not count: the calls are not to blame for it.
             self.output.flush();
             std::thread::sleep(Duration::from_millis(1));
-            patience -= 1;
         }
-        self.refusing.store(false, Ordering::Relaxed);
+        false
     }
 
     /// Calls a thread to the input whenever a function overstays. It sleeps while no requests come, and never ends.
@@ -224,6 +235,7 @@ impl Crew {
             if self.attended.load(Ordering::SeqCst) {
                 self.alarm.notified().await;
             } else if !self.output.is_busy() {
+                self.costs.get(self.latest.load(Ordering::Relaxed)).inspect(|cost| cost.overstayed());
                 self.recruit();
             }
         }

@@ -3,6 +3,7 @@
 //! `crew` reads and runs requests on the runtime's threads. The calling thread only supervises, on a small runtime of
 //! its own, so that signals and the watchdog work however many of the others are blocked.
 
+mod cost;
 mod crew;
 mod input;
 mod output;

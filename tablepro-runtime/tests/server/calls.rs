@@ -66,6 +66,7 @@ async fn refused_arguments_are_a_result_and_the_tool_does_not_run() {
 async fn unknown_tool_is_a_json_rpc_error() {
     let reply = client().call("subtract", json!({})).await;
     assert_eq!((reply.rpc_code(), &*reply.text()), (Some(-32602), "Unknown tool: subtract"));
+    assert_eq!(client().call("ehco", json!({})).await.text(), "Unknown tool: ehco; did you mean `echo`?");
 }
 
 #[tokio::test]
