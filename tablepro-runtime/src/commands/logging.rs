@@ -16,7 +16,6 @@ pub(super) fn to_stderr() {
         .and_then(|text| text.parse().inspect_err(|error| eprintln!("warning: {VARIABLE} is ignored: {error}")).ok());
     let targets = chosen.unwrap_or_else(|| {
         // A span that is recorded costs as much as a light call does.
-
         Targets::new().with_default(LevelFilter::INFO).with_target(crate::dispatch::SPAN_TARGET, LevelFilter::OFF)
     });
     let lines = tracing_subscriber::fmt::layer().with_writer(stderr).log_internal_errors(false);

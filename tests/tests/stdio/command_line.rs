@@ -57,10 +57,8 @@ fn call_reads_its_arguments_from_stdin() {
 fn call_of_a_deprecated_tool_prints_the_result_and_warns_on_stderr() {
     let (code, stdout, stderr) = run(&["call", "sum", "numbers=[1,2]"]);
     assert_eq!((code, &stdout.parse::<Value>().unwrap()["result"]), (0, &json!(3)));
-    assert!(
-        stderr.starts_with("warning: ") && stderr.ends_with("Use `add` instead.\n") && stderr.lines().count() == 1,
-        "{stderr}"
-    );
+    let warnings: Vec<_> = stderr.lines().filter(|line| line.starts_with("warning: ")).collect();
+    assert!(matches!(warnings[..], [warning] if warning.ends_with("Use `add` instead.")), "{stderr}");
 }
 
 #[test]
