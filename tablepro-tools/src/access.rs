@@ -4,10 +4,13 @@
 //! the lower of the caller's grant and the connection's settings applies.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 use tablepro_runtime::Context;
 
 use crate::connection::{AiPolicy, Connection, ExternalAccess, SafeMode};
@@ -16,12 +19,15 @@ use crate::id::Id;
 use crate::lock;
 use crate::sql::Class;
 use crate::store::Store;
+use crate::text::setting_name;
 
 /// How long a person has to answer.
-const APPROVAL_TIME: Duration = Duration::from_secs(30);
+pub(crate) const APPROVAL_TIME: Duration = Duration::from_secs(30);
 
 /// The most that a caller may do, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "camelCase")]
+#[value(rename_all = "camelCase")]
 pub enum Scope {
     /// Reads.
     ReadOnly,
@@ -29,6 +35,12 @@ pub enum Scope {
     ReadWrite,
     /// Also destructive statements.
     FullAccess,
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&setting_name(self))
+    }
 }
 
 /// What a caller has been allowed: by its token, or by having started the server.
@@ -120,16 +132,6 @@ pub trait Approver: Send + Sync {
     async fn ask(&self, question: Question<'_>) -> Answer;
 }
 
-/// The approver of a server with no way to reach a person.
-pub struct Unattended;
-
-#[async_trait]
-impl Approver for Unattended {
-    async fn ask(&self, _: Question<'_>) -> Answer {
-        Answer::NoOneToAsk("Save the connection with `--ai-policy alwaysAllow --safe-mode silent` to need none.".into())
-    }
-}
-
 /// The connections of one server, behind their guards.
 pub struct Access {
     given: Vec<Connection>,
@@ -141,6 +143,11 @@ impl Access {
     /// Guards the connections `given` on the command line and those saved in `store`.
     pub fn new(given: Vec<Connection>, store: Store, approver: Arc<dyn Approver>) -> Self {
         Self { given, store, approver }
+    }
+
+    /// The connections that were given on the command line.
+    pub(crate) fn given(&self) -> &[Connection] {
+        &self.given
     }
 
     /// Every connection, unfiltered: for the server's owner, never for a client.

@@ -66,6 +66,13 @@ impl App {
         Self { access: Access::new(given, store.clone(), approver), store, pools: Pools::default(), options }
     }
 
+    /// Every connection that the owner may mean: this process's, and those that other servers were given. Never for a client.
+    pub(crate) async fn known_connections(&self) -> Result<Vec<Connection>> {
+        let (own, mut served) = (self.access.all().await?, self.store.served().await?);
+        served.retain(|served| own.iter().all(|own| own.id != served.id));
+        Ok([own, served].concat())
+    }
+
     /// The connection that a call names, if its caller may use it.
     pub(crate) async fn admit(&self, context: &Context, connection_id: &str) -> Result<Connection> {
         self.access.admit(&Caller::of(context), Id::argument("connection_id", connection_id)?).await

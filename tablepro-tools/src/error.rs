@@ -44,6 +44,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// The message for a person, without the prefix that tells a client its JSON-RPC code.
+    pub(crate) fn reason(&self) -> String {
+        match self {
+            Self::Forbidden(reason)
+            | Self::InvalidParams(reason)
+            | Self::ConnectionFailed(reason)
+            | Self::Storage(reason) => reason.clone(),
+            _ => self.to_string(),
+        }
+    }
+
     pub(crate) fn forbidden(reason: impl Into<String>) -> Self {
         Self::Forbidden(reason.into())
     }

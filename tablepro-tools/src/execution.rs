@@ -13,7 +13,7 @@ use crate::sql::{Class, Statement, without_passwords};
 use crate::store::{HistoryEntry, Store};
 
 /// How much of a statement the activity log keeps.
-const LOGGED_CHARACTERS: usize = 256;
+pub(crate) const LOGGED_CHARACTERS: usize = 256;
 
 /// How far a statement may go.
 #[derive(Debug, Clone, Copy)]

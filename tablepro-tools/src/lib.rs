@@ -4,23 +4,36 @@
 
 pub mod access;
 pub mod app;
+pub mod approvals;
+mod authentication;
 pub mod connection;
+mod console;
+mod desktop;
 pub mod engine;
 pub mod error;
 mod execution;
 mod export;
+pub mod gate;
+mod handshake;
 pub mod home;
+mod http;
 pub mod id;
+mod links;
+mod log;
+mod pairing;
 mod resources;
 mod saved;
+mod secret;
 mod server;
 pub mod sql;
 pub mod store;
+mod text;
+pub mod tokens;
 mod tools;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use server::server;
+pub use server::{equip, server};
 
 tablepro_runtime::catalog!();
 

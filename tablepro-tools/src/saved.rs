@@ -1,9 +1,9 @@
 //! The `connections` command, which adds, lists and removes saved connections.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand, ValueEnum};
+use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use tablepro_runtime::CommandError;
 
 use crate::blocking;
@@ -11,6 +11,7 @@ use crate::connection::{Address, AiPolicy, Connection, ExternalAccess, Password,
 use crate::home::Home;
 use crate::id::Id;
 use crate::store::Store;
+use crate::text::{print_table, setting_name};
 
 #[derive(Subcommand)]
 enum Action {
@@ -110,15 +111,12 @@ fn is_variable_name(name: &str) -> bool {
 }
 
 fn list(connections: &[Connection]) -> std::io::Result<()> {
-    fn word(setting: &impl ValueEnum) -> String {
-        setting.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
     if connections.is_empty() {
         eprintln!("No connections are saved. Save one with: tablepro-mcp connections add NAME URL_OR_FILE");
         return Ok(());
     }
-    let mut rows = vec![["NAME", "ID", "ACCESS", "AI POLICY", "SAFE MODE", "PASSWORD", "DATABASE"].map(String::from)];
-    rows.extend(connections.iter().map(|Connection { id, name, target, password, settings }| {
+    let headings = ["NAME", "ID", "ACCESS", "AI POLICY", "SAFE MODE", "PASSWORD", "DATABASE"];
+    let rows = connections.iter().map(|Connection { id, name, target, password, settings }| {
         let source = match password {
             Password::Environment(variable) => format!("${variable}"),
             Password::Keyring => "keyring".to_owned(),
@@ -128,20 +126,14 @@ fn list(connections: &[Connection]) -> std::io::Result<()> {
         [
             name.clone(),
             id.to_string(),
-            word(external_access),
-            word(ai_policy),
-            word(safe_mode),
+            setting_name(external_access),
+            setting_name(ai_policy),
+            setting_name(safe_mode),
             source,
             target.to_string(),
         ]
-    }));
-    let widths: [usize; 7] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max));
-    for row in &rows {
-        let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        writeln!(std::io::stdout(), "{}", line.trim_end())?;
-    }
-    Ok(())
+    });
+    print_table(headings, rows)
 }
 
 async fn remove(store: &Store, name: &str) -> Result<(), CommandError> {

@@ -1,15 +1,17 @@
 //! Puts the server together: TablePro's identity and error codes, and the command line that builds its state.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
-use clap::{ArgMatches, Args, FromArgMatches};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use tablepro_runtime::{CallError, Capability, CommandError, Server};
 
-use crate::access::Unattended;
 use crate::app::{App, Options};
 use crate::connection::Connection;
+use crate::gate::Gate;
 use crate::home::{Home, expand_tilde};
-use crate::{Catalog, resources, saved};
+use crate::{Catalog, console, desktop, http, links, resources, saved, tokens};
 
 #[derive(Args)]
 #[command(about = "An MCP server for SQLite, PostgreSQL and MySQL. With no command, it serves on stdin and stdout.")]
@@ -31,9 +33,12 @@ struct Flags {
     /// Keep no history of statements
     #[arg(long)]
     no_history: bool,
+    /// Let HTTP clients in without a token, with every scope. Only on a loopback address
+    #[arg(long)]
+    no_auth: bool,
 }
 
-/// The server. Its command line gives it an [`App`]; to use it without one, pass your own to [`Server::state`].
+/// The server. Its command line gives it its state; to use it without one, [`equip`] it yourself.
 pub fn server() -> Server {
     Server::new(Catalog)
         .name("tablepro")
@@ -52,11 +57,20 @@ pub fn server() -> Server {
             }
         })
         .command_line(|command| Flags::augment_args(command.name("tablepro-mcp")))
-        .setup(async |server, matches| Ok(server.state(app(matches)?)))
+        .setup(set_up)
         .subcommand(saved::command(), async |_, matches| saved::run(matches).await)
+        .subcommand(tokens::command::command(), tokens::command::run)
+        .subcommand(links::command::command(), links::command::run)
+        .subcommand(console::command(), console::run)
+        .subcommand(desktop::command(), async |_, _| desktop::run())
 }
 
-fn app(matches: &ArgMatches) -> Result<App, CommandError> {
+/// Gives a [`server`] its state, its activity log and its HTTP routes. With `asks_for_tokens`, HTTP clients need one.
+pub fn equip(server: Server, app: App, gate: Gate, asks_for_tokens: bool) -> Server {
+    gate.log.attach(server).http(http::options(&gate, asks_for_tokens)).state(app).state(gate)
+}
+
+async fn set_up(server: Server, matches: &ArgMatches) -> Result<Server, CommandError> {
     let flags = Flags::from_arg_matches(matches)?;
     let mut given: Vec<Connection> = Vec::new();
     for address in &flags.connect {
@@ -67,7 +81,29 @@ fn app(matches: &ArgMatches) -> Result<App, CommandError> {
     }
     let export_folder = std::path::absolute(expand_tilde(&flags.export_folder))?;
     let options = Options { max_result_bytes: flags.max_result_bytes, export_folder, keeps_history: !flags.no_history };
-    Ok(App::new(&Home::from_environment()?, given, Arc::new(Unattended), options))
+    let home = Home::from_environment()?;
+    let gate = Gate::open(&home);
+    let app = App::new(&home, given.clone(), Arc::new(gate.desk.clone()), options);
+    if !given.is_empty()
+        && let Err(error) = app.store.note_served(given).await
+    {
+        tracing::warn!("the console will not know these connections: {}", error.reason());
+    }
+    Ok(equip(server, app, Gate { server_flags: typed_flags(matches), ..gate }, !flags.no_auth))
+}
+
+/// The [`Flags`] that were typed, as words for another run of this program.
+fn typed_flags(matches: &ArgMatches) -> Vec<OsString> {
+    let mut words = Vec::new();
+    for flag in Flags::augment_args(Command::new("")).get_arguments() {
+        let (id, name) = (flag.get_id().as_str(), OsString::from(format!("--{}", flag.get_long().unwrap_or_default())));
+        let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
+        for value in matches.get_raw(id).into_iter().flatten().filter(|_| is_typed) {
+            words.push(name.clone());
+            words.extend(flag.get_action().takes_values().then(|| value.to_owned()));
+        }
+    }
+    words
 }
 
 /// Gives the runtime's own refusals the codes and words that TablePro's clients know.

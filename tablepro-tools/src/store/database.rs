@@ -87,7 +87,8 @@ impl Shared {
     }
 }
 
-fn private_file() -> OpenOptions {
+/// Opens a file for writing, creating it private to the user.
+pub(crate) fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -6,6 +6,12 @@ CREATE TABLE connections (
     settings TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE served (
+    id TEXT PRIMARY KEY,
+    target TEXT NOT NULL,
+    writable INTEGER NOT NULL
+) STRICT;
+
 -- The tab with the highest `focus` is the active one.
 CREATE TABLE tabs (
     id TEXT PRIMARY KEY,

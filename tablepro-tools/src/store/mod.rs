@@ -5,9 +5,11 @@
 mod connections;
 mod database;
 mod history;
+mod served;
 mod tabs;
 
 pub use database::Database;
+pub(crate) use database::private_file;
 pub use history::{HistoryEntry, HistoryFilter};
 pub use tabs::{Tab, TabContent};
 
@@ -31,11 +33,11 @@ impl Store {
     }
 }
 
-fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+pub(crate) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
     serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }
 
-fn from_json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite::Result<T> {
+pub(crate) fn from_json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite::Result<T> {
     serde_json::from_str(&row.get::<_, String>(column)?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }

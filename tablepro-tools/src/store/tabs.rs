@@ -71,6 +71,11 @@ impl Store {
         opened.await
     }
 
+    /// Closes a tab, if it is open.
+    pub async fn close_tab(&self, id: Id) -> Result<()> {
+        self.0.with(move |db| db.execute("DELETE FROM tabs WHERE id = ?", [id]).map(drop)).await
+    }
+
     /// The tabs of these connections, most recently focused first.
     pub async fn tabs(&self, connections: Vec<Id>) -> Result<Vec<Tab>> {
         const LIST: &str = "SELECT id, connection_id, content, focus = (SELECT max(focus) FROM tabs) FROM tabs

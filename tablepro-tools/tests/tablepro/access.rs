@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use serde_json::json;
-use tablepro_tools::access::{Answer, Approver, Grant, Question, Scope, Unattended};
+use tablepro_tools::access::{Answer, Approver, Grant, Question, Scope};
 use tablepro_tools::connection::{AiPolicy, ExternalAccess, SafeMode, Settings};
 
-use crate::support::{Client, Engine, FORBIDDEN, PHRASE, Scratch, assert_refused, connection};
+use crate::support::{Client, Engine, FORBIDDEN, PHRASE, Scratch, Unattended, assert_refused, connection};
 
 const WRITE: &str = "UPDATE t SET name = 'x'";
 

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use tablepro_tools::access::Unattended;
 
 use crate::support::{
-    Client, Engine, Host, INTERNAL_ERROR, Process, Scratch, assert_refused, connection, eventually, program,
+    Client, Engine, Host, INTERNAL_ERROR, Process, Scratch, Unattended, assert_refused, connection, eventually, program,
 };
 
 on_servers!(

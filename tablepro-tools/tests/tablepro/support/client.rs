@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tablepro_runtime::{TestClient, TestReply};
-use tablepro_tools::access::{Approver, Grant, Unattended};
+use tablepro_tools::access::{Answer, Approver, Grant, Question};
 use tablepro_tools::app::{App, Options};
 use tablepro_tools::connection::Connection;
+use tablepro_tools::gate::Gate;
 use tablepro_tools::home::Home;
 
 use super::Scratch;
@@ -16,6 +17,16 @@ use super::Scratch;
 pub struct Client {
     inner: TestClient,
     pub id: String,
+}
+
+/// The approver of a server with no way to reach a person.
+pub struct Unattended;
+
+#[async_trait::async_trait]
+impl Approver for Unattended {
+    async fn ask(&self, _: Question<'_>) -> Answer {
+        Answer::NoOneToAsk("Save the connection with `--ai-policy alwaysAllow`.".into())
+    }
 }
 
 pub fn connection(address: &str, writable: bool) -> Connection {
@@ -35,8 +46,9 @@ impl Client {
     pub fn of(scratch: &Scratch, connections: Vec<Connection>, approver: Arc<dyn Approver>) -> Self {
         let id = connections[0].id.to_string();
         let options = Options { max_result_bytes: 1_000_000, export_folder: scratch.downloads(), keeps_history: true };
-        let app = App::new(&Home::at(scratch.home()), connections, approver, options);
-        Self { inner: TestClient::new(tablepro_tools::server().state(app)), id }
+        let home = Home::at(scratch.home());
+        let (app, gate) = (App::new(&home, connections, approver, options), Gate::open(&home));
+        Self { inner: TestClient::new(tablepro_tools::equip(tablepro_tools::server(), app, gate, true)), id }
     }
 
     /// Another session of the same server.

@@ -5,7 +5,7 @@ mod host;
 mod process;
 mod scratch;
 
-pub use client::{Client, assert_refused, connection};
+pub use client::{Client, Unattended, assert_refused, connection};
 pub use host::Host;
 pub use process::{Process, program};
 pub use scratch::{Engine, Scratch};

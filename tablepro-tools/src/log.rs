@@ -1,0 +1,62 @@
+//! The activity log in `activity.db`, and what this server adds to the runtime's entries: its start and stop, and why
+//! each call was forbidden.
+
+use serde::Deserialize;
+use tablepro_runtime::{Activity, ActivitySink, Call, Level, Next, Outcome, Server, SqliteLog};
+
+use crate::error::{Error, Result};
+use crate::execution::LOGGED_CHARACTERS;
+use crate::home::Home;
+use crate::id::Id;
+
+/// The stored log, or why there is none: a server whose home cannot be written still answers queries.
+#[derive(Clone)]
+pub(crate) struct Log(Result<SqliteLog, String>);
+
+impl Log {
+    pub fn open(home: &Home) -> Self {
+        let log = SqliteLog::open(home.path().join("activity.db")).map_err(|error| error.to_string());
+        Self(log.inspect_err(|error| tracing::warn!("{error}; set TABLEPRO_HOME to keep the files elsewhere")))
+    }
+
+    pub fn stored(&self) -> Result<SqliteLog> {
+        self.0.clone().map_err(Error::Storage)
+    }
+
+    pub fn record(&self, activity: &Activity) {
+        self.0.iter().for_each(|log| log.record(activity));
+    }
+
+    /// Makes this the server's log.
+    pub fn attach(&self, server: Server) -> Server {
+        let log = self.clone();
+        let server = self.0.iter().cloned().fold(server, Server::sqlite_log);
+        server.middleware(record_refusal).while_serving(move |service| {
+            let (log, process) = (log.clone(), format!("Process {}", std::process::id()));
+            log.record(&Activity::new("admin", "server.started").details(&process));
+            async move {
+                service.stopping().await;
+                log.record(&Activity::new("admin", "server.stopped").details(process));
+            }
+        })
+    }
+}
+
+/// The one argument that is logged. Tools, resources and links each have their own name for it.
+#[derive(Deserialize)]
+struct Addressed {
+    #[serde(alias = "id", alias = "connection")]
+    connection_id: Id,
+}
+
+async fn record_refusal(call: Call, next: Next) -> Outcome {
+    let outcome = next.run().await;
+    if let Some(error) = outcome.as_ref().err().filter(|error| error.code() == "FORBIDDEN") {
+        let details: String = format!("{}: {}", call.name(), error.message()).chars().take(LOGGED_CHARACTERS).collect();
+        let mut entry = Activity::new("access", "access.denied").level(Level::Warn).outcome("denied").details(details);
+        entry.subject =
+            serde_json::from_str(call.arguments()).ok().map(|Addressed { connection_id }| connection_id.to_string());
+        call.context().record(entry);
+    }
+    outcome
+}
