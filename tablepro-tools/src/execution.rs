@@ -108,9 +108,11 @@ impl Record {
 
         let history = self.history.take()?;
         // The statement has run, so a full disk must not make it look as if it had failed.
-        Some(
-            async move { history.record(entry).await.unwrap_or_else(|error| tracing::warn!(%error, "history not kept")) },
-        )
+        Some(async move {
+            if let Err(error) = history.record(entry).await {
+                tracing::warn!(%error, "history not kept");
+            }
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! `tablepro-mcp`: a headless MCP server for SQLite, PostgreSQL and MySQL, with the API of the TablePro database client.
+//! `tablepro-mcp`: an MCP server for SQLite, PostgreSQL and MySQL, with the API of the TablePro database client.
 //!
 //! It is an independent implementation, not affiliated with TablePro.
 

@@ -17,7 +17,7 @@ use crate::{Catalog, console, desktop, http, links, resources, saved, tokens};
 #[command(about = "An MCP server for SQLite, PostgreSQL and MySQL. With no command, it serves on stdin and stdout.")]
 #[command(next_help_heading = "Server options")]
 struct Flags {
-    /// An SQLite file, or a postgresql://, mysql:// or mariadb:// URL, to serve beside the saved connections (repeatable)
+    /// An SQLite file, or a postgresql://, mysql:// or mariadb:// URL, to serve beside saved connections (repeatable)
     // Kept as text: clap would repeat a URL that fails to parse, password and all.
     #[arg(long, value_name = "URL_OR_FILE")]
     connect: Vec<String>,

@@ -150,7 +150,8 @@ def measure(engine: str, url: str, folder: str) -> None:
         report("idle memory, MiB", idle, theirs.mebibytes("VmRSS"))
 
         def is_capped(result: Any) -> bool:
-            return (result["structuredContent"]["row_count"], result["structuredContent"]["is_truncated"]) == (500, True)
+            found = result["structuredContent"]
+            return bool(found["row_count"] == 500 and found["is_truncated"])
 
         capped = median(timed(lambda: our_query("SELECT * FROM big"), is_capped) for _ in range(QUERIES))
         growth = ours.mebibytes("VmHWM") - idle

@@ -183,7 +183,7 @@ impl Pool {
         tokio::select! {
             () = sleep_until(deadline) => Fault::Timeout(job.timeout),
             () = reply.closed() => Fault::Rejected("The statement was cancelled.".into()),
-            _ = shutting_down.wait_for(|yes| *yes) => Fault::Rejected("The server stopped, and so did the statement.".into()),
+            _ = shutting_down.wait_for(|yes| *yes) => Fault::Rejected("The server is shutting down.".into()),
         }
     }
 

@@ -6,8 +6,8 @@
 mod classify;
 mod dialect;
 mod functions;
+pub(crate) mod inspect;
 mod lexer;
-pub(crate) mod mysql;
 mod pragma;
 mod redact;
 mod statement;

@@ -170,7 +170,7 @@ struct SwitchedDatabase {
     current_database: String,
 }
 
-/// Makes another database the one that your later calls on an open connection use. Other clients are not moved.
+/// Sets the database that your later calls on an open connection use. Other clients are not moved.
 #[tool(title = "Switch Database", idempotent, destructive = false, open_world = false, scope = "tools:write")]
 async fn switch_database(
     app: State<App>,
@@ -195,7 +195,7 @@ struct SwitchedSchema {
     current_schema: String,
 }
 
-/// Makes another PostgreSQL schema the one that your later calls on an open connection use. Other clients are not moved.
+/// Sets the PostgreSQL schema that your later calls on an open connection use. Other clients are not moved.
 #[tool(title = "Switch Schema", idempotent, destructive = false, open_world = false, scope = "tools:write")]
 async fn switch_schema(
     app: State<App>,

@@ -129,7 +129,7 @@ fn explained(refusal: Error, statement: &Statement) -> Error {
 impl From<Outcome<Grid>> for QueryResult {
     fn from(Outcome { sink, row_count, cut, rows_affected, mut notes, elapsed }: Outcome<Grid>) -> Self {
         if cut == Some(Cut::Bytes) {
-            notes.push("The next row would pass the size limit of a result. Select fewer or shorter values, or export to a file.".into());
+            notes.push("The result reached its size limit. Select shorter values, or export to a file.".into());
         }
         Self {
             columns: sink.columns,

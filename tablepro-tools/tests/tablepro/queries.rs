@@ -34,6 +34,18 @@ async fn writes_commit_and_report_what_they_changed(engine: Engine) {
     assert_eq!(scratch.run("SELECT * FROM t ORDER BY id"), "1|x\n2|x\n3|x\n4|d;");
 }
 
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs postgresql"]
+async fn postgres_statements_with_their_own_rules_for_committing_keep_them() {
+    let scratch = Scratch::with_table(Engine::Postgres);
+    let client = Client::writing(&scratch);
+    client.query("CREATE INDEX CONCURRENTLY by_name ON t (name)").await;
+    client.query("DO $$ BEGIN INSERT INTO t VALUES (4); COMMIT; INSERT INTO t VALUES (5); ROLLBACK; END $$").await;
+    client.query("CREATE TABLE u (id INT REFERENCES t DEFERRABLE INITIALLY DEFERRED)").await;
+    assert!(client.try_query("INSERT INTO u VALUES (9)").await.text().contains("violates foreign key"));
+    assert_eq!(scratch.run("SELECT max(id), to_regclass('by_name'), (SELECT count(*) FROM u) FROM t"), "4|by_name|0");
+}
+
 async fn a_write_finishes_even_when_its_returned_rows_are_capped(engine: Engine) {
     let scratch = Scratch::with_table(engine);
     let arguments = json!({ "query": "INSERT INTO t VALUES (4, 'd'), (5, 'e'), (6, 'f') RETURNING id", "max_rows": 1 });

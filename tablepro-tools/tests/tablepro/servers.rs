@@ -14,6 +14,7 @@ on_servers!(
     a_statement_does_not_outlive_the_program,
     two_clients_never_move_each_other,
     tls_is_used_and_checked_as_the_url_says,
+    an_old_certificate_does_not_stop_the_default_mode,
     a_socket_works_in_place_of_a_host,
     a_saved_connection_takes_its_password_from_the_environment,
 );
@@ -137,6 +138,19 @@ async fn tls_is_used_and_checked_as_the_url_says(engine: Engine) {
             None => assert_refused(&reply, INTERNAL_ERROR, "certificate"),
         }
     }
+}
+
+async fn an_old_certificate_does_not_stop_the_default_mode(engine: Engine) {
+    let host = Host::start(engine);
+    let scratch = Scratch::named(engine, Some(host.clone()), "old");
+    let version_1 =
+        "openssl req -new -key server.key -subj /CN=old | openssl x509 -req -key server.key -out server.pem";
+    let made = std::process::Command::new("sh").args(["-c", version_1]).current_dir(&host.folder).output().unwrap();
+    assert!(made.status.success());
+    host.restart();
+    assert_eq!(Client::reading(&scratch).rows("SELECT 1").await, json!([["1"]]));
+    let verified = client_at(&scratch, &format!("{}?sslmode=verify-ca", scratch.address()));
+    assert_refused(&verified.try_query("SELECT 1").await, INTERNAL_ERROR, "certificate");
 }
 
 async fn a_socket_works_in_place_of_a_host(engine: Engine) {

@@ -10,7 +10,8 @@ pub(super) fn query(topic: Topic<'_>) -> Option<String> {
         Topic::Position => "SELECT database(), NULL, version()".into(),
         Topic::Databases => "SELECT schema_name FROM information_schema.schemata ORDER BY 1".into(),
         Topic::Tables => "SELECT table_name,
-                CASE table_type WHEN 'VIEW' THEN 'VIEW' WHEN 'SYSTEM VIEW' THEN 'SYSTEM TABLE' ELSE 'TABLE' END, table_rows
+                CASE table_type WHEN 'VIEW' THEN 'VIEW' WHEN 'SYSTEM VIEW' THEN 'SYSTEM TABLE' ELSE 'TABLE' END,
+                table_rows
             FROM information_schema.tables WHERE table_schema = database() ORDER BY 1"
             .into(),
         Topic::Exists(table) => format!("SELECT 1 FROM information_schema.tables WHERE {}", of(table)),
@@ -18,10 +19,11 @@ pub(super) fn query(topic: Topic<'_>) -> Option<String> {
         // The labels of an enum or a set keep their case. MariaDB writes a missing default as the word NULL.
         Topic::Columns(table) => format!(
             "SELECT column_name,
-                IF(data_type IN ('enum', 'set'), CONCAT(UPPER(data_type), SUBSTRING(column_type, LENGTH(data_type) + 1)),
-                    UPPER(column_type)),
+                IF(data_type IN ('enum', 'set'),
+                    CONCAT(UPPER(data_type), SUBSTRING(column_type, LENGTH(data_type) + 1)), UPPER(column_type)),
                 is_nullable = 'YES',
-                column_name IN (SELECT column_name FROM information_schema.statistics WHERE {0} AND index_name = 'PRIMARY'),
+                column_name IN
+                    (SELECT column_name FROM information_schema.statistics WHERE {0} AND index_name = 'PRIMARY'),
                 NULLIF(column_default, 'NULL'), NULLIF(extra, ''), NULLIF(column_comment, '')
             FROM information_schema.columns WHERE {0} ORDER BY ordinal_position",
             of(table)

@@ -8,7 +8,7 @@ mod value;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use mysql_async::{ClientIdentity, Conn, DriverError, OptsBuilder, SslOpts};
+use mysql_async::{ClientIdentity, Conn, OptsBuilder, SslOpts};
 
 use super::{Engine, Fault, Mode, Place, Session, Topic, root_cause};
 use crate::connection::{Secret, Target, Tls, TlsMode};
@@ -40,7 +40,8 @@ impl Engine for MySql {
             let plain = plain.ip_or_hostname(&target.host).tcp_port(target.port);
             match Conn::new(plain.clone().ssl_opts((mode != TlsMode::Disable).then(|| ssl_options(&target.tls)))).await
             {
-                Err(mysql_async::Error::Driver(DriverError::NoClientSslFlagFromServer)) if mode == TlsMode::Prefer => {
+                // The server has no TLS, or none that rustls speaks.
+                Err(error) if mode == TlsMode::Prefer && !matches!(error, mysql_async::Error::Server(_)) => {
                     Conn::new(plain).await
                 }
                 opened => opened,

@@ -9,7 +9,7 @@ use mysql_async::{Conn, OptsBuilder};
 use super::value::cell;
 use crate::engine::{Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
 use crate::sql::Dialect;
-use crate::sql::mysql::{has_backslash_in_double_quotes, has_returning, is_explain};
+use crate::sql::inspect::{has_backslash_in_double_quotes, has_word, starts_with};
 
 const SERVER_SHUTDOWN: u16 = 1053;
 const CANNOT_BE_PREPARED: u16 = 1295;
@@ -57,7 +57,7 @@ impl Session for MySqlSession {
         };
         if job.mode == Mode::ReadOnly {
             // One row past the cap shows that there were more. A limit would change the plan that EXPLAIN shows.
-            if !is_explain(&job.sql) {
+            if !starts_with(&job.sql, Dialect::MySql, &["explain", "describe", "desc", "analyze"]) {
                 let _ = write!(sql, ", sql_select_limit = {}", u64::from(job.max_rows) + 1);
             }
             sql.push_str("; SET SESSION TRANSACTION READ ONLY");
@@ -93,7 +93,8 @@ impl Session for MySqlSession {
         if job.mode == Mode::ReadWrite {
             // A statement with RETURNING reports its rows instead of a count.
             let counted = self.connection.affected_rows();
-            fetch.rows_affected = if counted == 0 && has_returning(&job.sql) { returned } else { counted };
+            fetch.rows_affected =
+                if counted == 0 && has_word(&job.sql, Dialect::MySql, "returning") { returned } else { counted };
             fetch.notes.extend(self.connection.last_insert_id().map(|id| format!("The first generated id is {id}.")));
         }
         Ok(fetch)

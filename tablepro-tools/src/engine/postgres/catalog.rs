@@ -96,12 +96,13 @@ fn ddl(oid: &str) -> String {
                 coalesce(serial.type, format_type(a.atttypid, a.atttypmod)),
                 (SELECT 'COLLATE ' || quote_ident(o.collname) FROM pg_collation o, pg_type y
                     WHERE o.oid = a.attcollation AND y.oid = a.atttypid AND o.oid <> y.typcollation),
-                CASE WHEN serial.type IS NULL THEN coalesce({GENERATED}, 'DEFAULT ' || pg_get_expr(d.adbin, d.adrelid)) END,
+                CASE WHEN serial.type IS NULL
+                    THEN coalesce({GENERATED}, 'DEFAULT ' || pg_get_expr(d.adbin, d.adrelid)) END,
                 CASE WHEN a.attnotnull THEN 'NOT NULL' END)
             FROM t JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum > 0 AND NOT a.attisdropped
                 LEFT JOIN pg_attrdef d ON (d.adrelid, d.adnum) = (a.attrelid, a.attnum)
-                LEFT JOIN (VALUES ('int2', 'smallserial'), ('int4', 'serial'), ('int8', 'bigserial')) serial (base, type)
-                    ON a.atttypid = serial.base::regtype AND d.oid IS NOT NULL
+                LEFT JOIN (VALUES ('int2', 'smallserial'), ('int4', 'serial'), ('int8', 'bigserial'))
+                    serial (base, type) ON a.atttypid = serial.base::regtype AND d.oid IS NOT NULL
                     AND pg_get_serial_sequence(t.name, a.attname) IS NOT NULL
             UNION ALL
             SELECT 2, row_number() OVER (ORDER BY k.contype <> 'p', k.conname),
@@ -112,10 +113,12 @@ fn ddl(oid: &str) -> String {
         SELECT 1, CASE
             WHEN relkind = 'v' THEN format(E'CREATE VIEW %s AS\\n%s', name, pg_get_viewdef(oid, true))
             WHEN relkind = 'm' THEN format(E'CREATE MATERIALIZED VIEW %s AS\\n%s', name, pg_get_viewdef(oid, true))
-            ELSE concat('CREATE ', CASE WHEN relkind = 'f' THEN 'FOREIGN ' WHEN relpersistence = 'u' THEN 'UNLOGGED ' END,
+            ELSE concat('CREATE ',
+                CASE WHEN relkind = 'f' THEN 'FOREIGN ' WHEN relpersistence = 'u' THEN 'UNLOGGED ' END,
                 'TABLE ', name,
                 CASE WHEN relispartition THEN format(' PARTITION OF %s %s',
-                    (SELECT inhparent::regclass FROM pg_inherits WHERE inhrelid = t.oid), pg_get_expr(relpartbound, oid))
+                    (SELECT inhparent::regclass FROM pg_inherits WHERE inhrelid = t.oid),
+                    pg_get_expr(relpartbound, oid))
                 ELSE format(E' (\\n    %s\\n)', (SELECT string_agg(line, E',\\n    ' ORDER BY part, n) FROM lines)) END,
                 ' PARTITION BY ' || pg_get_partkeydef(oid),
                 (SELECT ' SERVER ' || quote_ident(srvname) FROM pg_foreign_table f, pg_foreign_server s

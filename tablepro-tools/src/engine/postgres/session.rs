@@ -13,6 +13,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::engine::{Cell, Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
 use crate::sql::Dialect::Postgres;
+use crate::sql::inspect::starts_with;
 
 pub(super) struct PostgresSession {
     client: Client,
@@ -21,23 +22,23 @@ pub(super) struct PostgresSession {
     tls: MakeRustlsConnect,
     /// Whether the server has nothing more to send.
     finished: bool,
+    in_transaction: bool,
 }
 
 impl PostgresSession {
     pub fn new(client: Client, socket: AbortHandle, tls: MakeRustlsConnect) -> Self {
-        Self { client, socket, tls, finished: true }
+        Self { client, socket, tls, finished: true, in_transaction: false }
     }
-}
 
-#[async_trait]
-impl Session for PostgresSession {
-    async fn prime(&mut self, job: &Job) -> Result<(), Fault> {
-        // A write stays outside a transaction block, where VACUUM and CREATE INDEX CONCURRENTLY must be.
-        let (begin, set) = if job.mode == Mode::ReadOnly { ("BEGIN READ ONLY;", "SET LOCAL") } else { ("", "SET") };
+    /// Applies the job's settings, to a new transaction unless `begin` is empty.
+    async fn begin(&mut self, job: &Job, begin: &str) -> Result<(), Fault> {
+        self.in_transaction = !begin.is_empty();
+        let set = if self.in_transaction { "SET LOCAL" } else { "SET" };
         let timeout = (job.timeout + SERVER_SIDE_MARGIN).as_millis();
         // The classifier reads strings, and `offer` reads bytes, on the first two settings.
         let mut sql = format!(
-            "{begin} {set} standard_conforming_strings = on; {set} bytea_output = hex; {set} statement_timeout = {timeout};"
+            "{begin}; {set} standard_conforming_strings = on; {set} bytea_output = hex; \
+             {set} statement_timeout = {timeout};"
         );
         if let Some(schema) = &job.place.schema {
             let name = Postgres.name(schema);
@@ -52,27 +53,62 @@ impl Session for PostgresSession {
         })
     }
 
-    async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
-        let fault = |error| fault(&error, job);
-        self.finished = false;
+    /// Runs the statement. The outer error is the server's, and the inner one says that the rows could not be taken.
+    async fn stream(&self, job: &Job, fetch: &mut Fetch) -> Result<Result<(), Fault>, tokio_postgres::Error> {
         // Preparing gives the column types and refuses a second statement. The simple protocol then gives the values
         // in the engine's own text.
-        let prepared = self.client.prepare(&job.sql).await.map_err(fault)?;
+        let prepared = self.client.prepare(&job.sql).await?;
         let types: Vec<Type> = prepared.columns().iter().map(|column| column.type_().clone()).collect();
-        fetch.columns(prepared.columns().iter().map(|column| column.name()))?;
+        if let Err(fault) = fetch.columns(prepared.columns().iter().map(|column| column.name())) {
+            return Ok(Err(fault));
+        }
         drop(prepared);
 
-        let mut messages = pin!(self.client.simple_query_raw(&job.sql).await.map_err(fault)?);
-        while let Some(message) = messages.try_next().await.map_err(fault)? {
+        let mut messages = pin!(self.client.simple_query_raw(&job.sql).await?);
+        while let Some(message) = messages.try_next().await? {
             match message {
-                SimpleQueryMessage::Row(row) if !offer(&row, &types, &mut fetch)? && job.mode == Mode::ReadOnly => {
-                    return Ok(fetch);
-                }
+                SimpleQueryMessage::Row(row) => match offer(&row, &types, fetch) {
+                    Ok(wants_more) if wants_more || job.mode == Mode::ReadWrite => {}
+                    ended => return Ok(ended.map(drop)),
+                },
                 SimpleQueryMessage::CommandComplete(rows) if job.mode == Mode::ReadWrite => fetch.rows_affected = rows,
                 _ => {}
             }
         }
-        self.finished = true;
+        Ok(Ok(()))
+    }
+}
+
+#[async_trait]
+impl Session for PostgresSession {
+    async fn prime(&mut self, job: &Job) -> Result<(), Fault> {
+        // Only within a transaction does a pooler such as PgBouncer keep the settings with the statement.
+        let begin = match job.mode {
+            Mode::ReadOnly => "BEGIN READ ONLY",
+            // A procedure may commit by itself.
+            Mode::ReadWrite if starts_with(&job.sql, Postgres, &["call", "do"]) => "",
+            Mode::ReadWrite => "BEGIN",
+        };
+        self.begin(job, begin).await
+    }
+
+    async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
+        let fault = |error| fault(&error, job);
+        let writes = job.mode == Mode::ReadWrite;
+        self.finished = false;
+        match self.stream(job, &mut fetch).await {
+            // VACUUM and its kin refuse a transaction block before they do anything.
+            Err(error) if writes && self.in_transaction && error.code() == Some(&SqlState::ACTIVE_SQL_TRANSACTION) => {
+                self.client.batch_execute("ROLLBACK").await.map_err(fault)?;
+                self.begin(job, "").await?;
+                self.stream(job, &mut fetch).await.map_err(fault)??;
+            }
+            streamed => streamed.map_err(fault)??,
+        }
+        if writes && self.in_transaction {
+            self.client.batch_execute("COMMIT").await.map_err(fault)?;
+        }
+        self.finished = writes;
         Ok(fetch)
     }
 

@@ -28,7 +28,7 @@ impl Process {
     pub fn serve(scratch: &Scratch) -> Self {
         let mut command = program(scratch);
         command.args(["serve", "--connect", &scratch.address()]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
         let mut process = Self { replies: BufReader::new(child.stdout.take().unwrap()), child, id: String::new() };
         let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
         process.send(&json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello }));

@@ -36,14 +36,16 @@ create_mysql() {
 CREATE USER IF NOT EXISTS tester@'127.0.0.1' IDENTIFIED BY 'tester', tester@localhost IDENTIFIED BY 'tester';
 GRANT ALL ON *.* TO tester@'127.0.0.1', tester@localhost WITH GRANT OPTION;
 SQL
-    "${unprivileged[@]}" mariadb-install-db --no-defaults --datadir="$folder/data" --skip-test-db --innodb-log-file-size=8M
+    "${unprivileged[@]}" mariadb-install-db --no-defaults --datadir="$folder/data" --skip-test-db \
+        --innodb-log-file-size=8M
 }
 
 start_mysql() {
     "${unprivileged[@]}" mariadbd --no-defaults --datadir="$folder/data" --bind-address=127.0.0.1 --port="$port" \
         --socket="$folder/socket" --init-file="$folder/init.sql" --secure-file-priv="$folder" --skip-name-resolve \
         --character-set-server=utf8mb4 --default-time-zone=+00:00 --innodb-log-file-size=8M \
-        --innodb-flush-log-at-trx-commit=2 --ssl-cert="$folder/server.pem" --ssl-key="$folder/server.key" </dev/null 3>&- &
+        --innodb-flush-log-at-trx-commit=2 --ssl-cert="$folder/server.pem" --ssl-key="$folder/server.key" \
+        </dev/null 3>&- &
     server=$! stop_signal=TERM
     ready=(mariadb --no-defaults -h127.0.0.1 -P"$port" -utester -ptester -e 'SELECT 1')
 }
