@@ -16,6 +16,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::connection::{self, Link, Order};
 use super::crew::Crew;
 use super::{Endpoint, Http, origin};
+use crate::lifetime::CLEAN_UP;
 use crate::state::lock;
 
 /// The standard library's 128 would make a burst of new clients wait a second or more.
@@ -24,8 +25,8 @@ const BACKLOG: u32 = 4096;
 const SURPLUS: usize = 64;
 /// How long an idle connection stays open after the stop, since a proxy may have just chosen it for a request.
 const LAST_CALL: Duration = Duration::from_millis(200);
-/// How long the calls that were cut short get to send their errors and clean up.
-const LAST_WORDS: Duration = Duration::from_millis(250);
+/// How long the calls that were cut short get to send their errors.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 /// The pause after a failure to accept, which mostly means that the process is out of file descriptors.
 const BACK_OFF: Duration = Duration::from_millis(50);
 
@@ -131,8 +132,11 @@ impl Endpoint {
         until_idle(deadline.min(Instant::now() + LAST_CALL)).await;
         connections.tell(Order::Finish, |_| true);
         until_idle(deadline).await;
-        self.waiting().end("the server stopped before this call finished", |_| true);
-        until_idle(Instant::now() + LAST_WORDS).await;
+        if !self.waiting().is_empty() {
+            self.waiting().end("the server stopped before this call finished", |_| true);
+            sleep(CLEAN_UP).await;
+            until_idle(Instant::now() + LAST_WORDS).await;
+        }
         self.sessions().all().iter().for_each(|(id, _)| self.sessions().remove(id));
     }
 }

@@ -24,6 +24,8 @@ mod listener;
 mod mailbox;
 mod mcp;
 mod metadata;
+#[cfg(feature = "oauth")]
+mod oauth;
 mod options;
 mod origin;
 mod rejection;
@@ -38,6 +40,8 @@ pub use self::body::{Body, Events};
 pub use self::endpoint::Endpoint;
 pub(crate) use self::listener::bind;
 pub use self::metadata::ResourceMetadata;
+#[cfg(feature = "oauth")]
+pub use self::oauth::{OAuth, OAuthError};
 pub use self::options::{Http, HttpLimits};
 pub use self::rejection::Rejection;
 

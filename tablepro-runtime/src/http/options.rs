@@ -164,7 +164,7 @@ impl Http {
 
     /// How long a stream may be quiet. What it then writes also shows that its client still reads.
     pub(super) fn heartbeat(&self) -> Duration {
-        self.limits.client_timeout / 2
+        self.limits.client_timeout / 3
     }
 }
 

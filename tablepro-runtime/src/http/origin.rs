@@ -55,7 +55,7 @@ pub(super) fn is_local(address: IpAddr) -> bool {
     address.to_canonical().is_loopback()
 }
 
-fn is_loopback(name: &str) -> bool {
+pub(super) fn is_loopback(name: &str) -> bool {
     name == "127.0.0.1"
         || name.eq_ignore_ascii_case("localhost")
         || name.trim_start_matches('[').trim_end_matches(']').parse().is_ok_and(is_local)

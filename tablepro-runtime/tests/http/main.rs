@@ -1,0 +1,14 @@
+//! The HTTP transport, through real sockets on loopback.
+
+mod access;
+mod calls;
+mod catalog;
+mod client;
+mod limits;
+#[cfg(feature = "oauth")]
+mod oauth;
+mod routes;
+mod sessions;
+mod stopping;
+
+tablepro_runtime::catalog!(lock = "tests/http/tablepro.lock");
