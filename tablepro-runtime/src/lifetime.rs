@@ -1,12 +1,16 @@
 //! What `serve` does on any transport: stop on a signal, and run the application's own tasks meanwhile.
 
 use std::io;
+use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use crate::Service;
+
+/// How long cancelled functions get to clean up after themselves, such as by killing a child process.
+pub(crate) const CLEAN_UP: Duration = Duration::from_millis(100);
 
 /// The tasks that last as long as serving does.
 pub(crate) struct Lifetime(JoinSet<()>);

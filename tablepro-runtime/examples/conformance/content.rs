@@ -8,7 +8,8 @@ use tablepro_runtime::prelude::*;
 /// One red pixel.
 const PNG: &[u8] = include_bytes!("pixel.png");
 /// Two samples of silence.
-const WAV: &[u8] = b"RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x02\0\0\0\x80\x80";
+const WAV: &[u8] =
+    b"RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x02\0\0\0\x80\x80";
 
 #[derive(Debug, thiserror::Error, ToolError)]
 enum Failure {

@@ -103,7 +103,8 @@ pub(super) async fn serve(endpoint: Endpoint, mut stream: TcpStream, link: Arc<L
         Ok::<_, Infallible>(response)
     });
     let socket = TokioIo::new(Socket { stream: &mut stream, link });
-    let mut connection = Box::pin(http1::Builder::new().max_header_size(limits.header_bytes).serve_connection(socket, service));
+    let mut connection =
+        Box::pin(http1::Builder::new().max_header_size(limits.header_bytes).serve_connection(socket, service));
     let served = poll_fn(|task| {
         if link.was_told(Order::Close) {
             return Poll::Ready(());

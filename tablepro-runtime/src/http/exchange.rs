@@ -128,8 +128,10 @@ pub(super) fn until_ended(service: crate::Service, mailbox: Reader, kept: impl S
     let (watched, heartbeat) = (Arc::clone(&mailbox.0), service.settings().http.heartbeat());
     let work = async move {
         let (_kept, mut stopping) = (kept, pin!(service.stopping()));
-        poll_fn(|task| if watched.poll_ended(task).is_ready() { Poll::Ready(()) } else { stopping.as_mut().poll(task) })
-            .await;
+        poll_fn(
+            |task| if watched.poll_ended(task).is_ready() { Poll::Ready(()) } else { stopping.as_mut().poll(task) },
+        )
+        .await;
         Bytes::new()
     };
     Body::events(mailbox, Box::pin(work), heartbeat)
@@ -193,7 +195,8 @@ impl Answer {
         };
         let mut response = Body::from(bytes).into_json(status);
         if let Verdict::Forbidden(scope) = verdict
-            && let Ok(challenge) = HeaderValue::try_from(format!(r#"Bearer error="insufficient_scope", scope="{scope}""#))
+            && let Ok(challenge) =
+                HeaderValue::try_from(format!(r#"Bearer error="insufficient_scope", scope="{scope}""#))
         {
             response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
         }

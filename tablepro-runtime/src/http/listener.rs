@@ -56,7 +56,8 @@ pub(crate) fn bind(address: Option<SocketAddr>, options: &Http) -> io::Result<Tc
         socket.listen(BACKLOG)?.into_std()
     };
     listen(wanted.port()).or_else(|error| {
-        let ports = options.fallback_ports.clone().filter(|_| address.is_none() && error.kind() == ErrorKind::AddrInUse);
+        let ports =
+            options.fallback_ports.clone().filter(|_| address.is_none() && error.kind() == ErrorKind::AddrInUse);
         let fallback = ports.into_iter().flatten().find_map(|port| listen(port).ok());
         fallback.ok_or_else(|| io::Error::new(error.kind(), format!("cannot listen on {wanted}: {error}")))
     })
@@ -142,14 +143,21 @@ impl Endpoint {
 }
 
 impl Connections {
-    fn adopt(self: &Arc<Self>, endpoint: &Endpoint, crew: &Arc<Crew>, stream: TcpStream, peer: SocketAddr) -> io::Result<()> {
+    fn adopt(
+        self: &Arc<Self>,
+        endpoint: &Endpoint,
+        crew: &Arc<Crew>,
+        stream: TcpStream,
+        peer: SocketAddr,
+    ) -> io::Result<()> {
         let (mut open, limit) = (lock(&self.0), endpoint.options().limits.connections);
         // A socket that refuses the option has been reset already.
         if open.len() >= limit.saturating_add(SURPLUS) || stream.set_nodelay(true).is_err() {
             return Ok(());
         }
         let link = Link::new(peer, Arc::clone(crew));
-        let served = connection::serve(endpoint.clone(), crew.register(stream)?, Arc::clone(&link), open.len() >= limit);
+        let served =
+            connection::serve(endpoint.clone(), crew.register(stream)?, Arc::clone(&link), open.len() >= limit);
         let (key, connections) = (Arc::as_ptr(&link).addr(), Arc::clone(self));
         let waker = crew.spawn_connection(async move {
             served.await;

@@ -117,7 +117,8 @@ impl Mcp<'_> {
         let mentions = |text: &str| memmem::find(message, text.as_bytes()).is_some();
         let is = |method: &str| Outline::of(message).is_some_and(|outline| outline.method.as_deref() == Some(method));
         let keeps_sessions = self.endpoint.options().sessions;
-        if self.headers.method.is_none_or(|method| method == "initialize") && mentions("initialize") && is("initialize") {
+        if self.headers.method.is_none_or(|method| method == "initialize") && mentions("initialize") && is("initialize")
+        {
             let session = if keeps_sessions { Session::lasting(service) } else { Session::passing(service, None) };
             return Ok((session, None, keeps_sessions));
         }
@@ -129,7 +130,10 @@ impl Mcp<'_> {
             return Ok((Session::passing(service, Some(revision)), None, false));
         }
         // What is not JSON, or is stateless but for its headers, has a more telling error coming.
-        if Outline::of(message).is_none() || mentions("io.modelcontextprotocol/protocolVersion") || is("server/discover") {
+        if Outline::of(message).is_none()
+            || mentions("io.modelcontextprotocol/protocolVersion")
+            || is("server/discover")
+        {
             return Ok((Session::passing(service, None), None, false));
         }
         Err(missing_session())
@@ -141,7 +145,9 @@ impl Mcp<'_> {
         if self.endpoint.service().settings().strict_handshake
             && self.headers.version.is_some_and(|version| Revision::parse(version) != held.0.session.revision())
         {
-            return Err(Rejection::bad_request("Invalid request: `MCP-Protocol-Version` is not the session's revision"));
+            return Err(Rejection::bad_request(
+                "Invalid request: `MCP-Protocol-Version` is not the session's revision",
+            ));
         }
         Ok(held)
     }
@@ -165,5 +171,9 @@ fn missing_session() -> Rejection {
 }
 
 fn not_acceptable() -> Rejection {
-    Rejection::new(StatusCode::NOT_ACCEPTABLE, -32600, "Not acceptable: send `Accept: application/json, text/event-stream`")
+    Rejection::new(
+        StatusCode::NOT_ACCEPTABLE,
+        -32600,
+        "Not acceptable: send `Accept: application/json, text/event-stream`",
+    )
 }

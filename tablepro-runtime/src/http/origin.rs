@@ -8,7 +8,8 @@ use super::header::{self, HeaderValue};
 use super::{Body, HeaderMap, Http, Rejection, Response, StatusCode};
 
 const METHODS: &str = "GET, POST, DELETE, OPTIONS";
-const HEADERS: &str = "Content-Type, Authorization, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name, Last-Event-ID";
+const HEADERS: &str =
+    "Content-Type, Authorization, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name, Last-Event-ID";
 
 /// Where a request comes from, as far as a browser is concerned.
 pub(super) enum Source {

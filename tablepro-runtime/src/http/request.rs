@@ -117,7 +117,8 @@ pub(super) async fn read_body(body: impl Body<Data = Bytes>, limit: usize) -> Re
     let announced = announced.ok_or_else(too_large)?;
     let (mut body, mut whole) = (pin!(body), Vec::new());
     while !body.is_end_stream() {
-        let next = poll_fn(|task| body.as_mut().poll_frame(task).map_err(|_| "Invalid request: the body was cut short"));
+        let next =
+            poll_fn(|task| body.as_mut().poll_frame(task).map_err(|_| "Invalid request: the body was cut short"));
         let Some(frame) = next.await else { break };
         let Ok(chunk) = frame.map_err(Rejection::bad_request)?.into_data() else { continue };
         if whole.len() + chunk.len() > limit {

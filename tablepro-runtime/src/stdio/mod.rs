@@ -22,10 +22,7 @@ use self::input::Input;
 use self::output::Output;
 pub(crate) use self::streams::take_stdout;
 use crate::Service;
-use crate::lifetime::Lifetime;
-
-/// How long cancelled functions get to clean up after themselves, such as by killing a child process.
-const CLEAN_UP: Duration = Duration::from_millis(100);
+use crate::lifetime::{CLEAN_UP, Lifetime};
 
 /// The process's real standard streams.
 pub(crate) struct Stdio {

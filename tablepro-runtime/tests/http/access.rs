@@ -12,10 +12,12 @@ use crate::catalog::{reaches, serve, tokens};
 fn only_loopback_and_allowed_hosts_are_served() {
     let served = serve(Http::new().allow_host("Books.example:443"));
     let status = |host| served.stateless().with("Host", host).call("count").status;
-    for host in ["localhost", "LOCALHOST:9", "127.0.0.1:1", "[::1]:80", "[::1]", "books.example", "books.example:8443"] {
+    for host in ["localhost", "LOCALHOST:9", "127.0.0.1:1", "[::1]:80", "[::1]", "books.example", "books.example:8443"]
+    {
         assert_eq!(status(host), 200, "{host}");
     }
-    for host in ["other.example", "localhost.other.example", "127.0.0.1.other.example", "localhost:1@other.example", ""] {
+    for host in ["other.example", "localhost.other.example", "127.0.0.1.other.example", "localhost:1@other.example", ""]
+    {
         assert_eq!(status(host), 403, "{host}");
     }
 }
@@ -31,7 +33,9 @@ fn a_foreign_page_is_refused_and_only_an_allowed_one_gets_cors() {
         assert_eq!(from(origin), (200, true), "{origin}");
     }
     assert_eq!(from("http://localhost:3000"), (200, false));
-    for origin in ["http://app.example", "https://app.example:8", "https://app.example.net", "http://localhost.net", "null"] {
+    for origin in
+        ["http://app.example", "https://app.example:8", "https://app.example.net", "http://localhost.net", "null"]
+    {
         assert_eq!(from(origin), (403, false), "{origin}");
     }
 }
@@ -58,7 +62,10 @@ fn a_token_names_its_caller_and_nothing_else_gets_in() {
     };
     assert_eq!(["", "Bearer ", "Basic ada-token"].map(challenge), ["Bearer"; 3]);
     assert_eq!(["Bearer ada", "Bearer ada-token2"].map(challenge), [r#"Bearer error="invalid_token""#; 2]);
-    assert_eq!([served.client().fetch("GET", "/mcp").status, served.client().fetch("DELETE", "/mcp").status], [401, 401]);
+    assert_eq!(
+        [served.client().fetch("GET", "/mcp").status, served.client().fetch("DELETE", "/mcp").status],
+        [401, 401]
+    );
 }
 
 #[test]
@@ -75,7 +82,10 @@ fn a_session_is_only_its_own_callers() {
     let served = serve(tokens());
     let ada = served.client().bearer("ada-token").open("2025-11-25");
     let bob = ada.bearer("bob-token");
-    assert_eq!([bob.call("count"), bob.fetch("GET", "/mcp"), bob.fetch("DELETE", "/mcp")].map(|reply| reply.status), [404; 3]);
+    assert_eq!(
+        [bob.call("count"), bob.fetch("GET", "/mcp"), bob.fetch("DELETE", "/mcp")].map(|reply| reply.status),
+        [404; 3]
+    );
     assert_eq!(ada.call("count").text(), "1");
 }
 

@@ -37,7 +37,10 @@ fn stateless_headers_must_agree_with_the_body() {
     assert_eq!(client.with("Mcp-Method", "tools/list").call("count").refusal(), (400, -32020));
     assert_eq!(client.with("Mcp-Name", "=?base64?!?=").call("count").refusal(), (400, -32020));
     assert_eq!(client.with("Mcp-Name", "count").with("mcp-name", "erase").call("count").refusal(), (400, -32600));
-    assert_eq!(client.with("Mcp-Name", "=?base64?Y291bnQ=?=").with("Mcp-Session-Id", "stale").call("count").text(), "1");
+    assert_eq!(
+        client.with("Mcp-Name", "=?base64?Y291bnQ=?=").with("Mcp-Session-Id", "stale").call("count").text(),
+        "1"
+    );
 }
 
 #[test]
@@ -51,7 +54,10 @@ fn what_is_not_a_json_post_gets_the_matching_status() {
     assert_eq!(client.with("MCP-Protocol-Version", "1999-01-01").call("count").status, 400);
     assert_eq!(client.fetch("PUT", "/mcp").header("allow"), Some("GET, POST, DELETE, OPTIONS"));
     assert_eq!(client.fetch("GET", "/elsewhere").status, 404);
-    assert_eq!(client.with("Content-Type", "Application/JSON; charset=utf-8").without("Accept").call("count").text(), "1");
+    assert_eq!(
+        client.with("Content-Type", "Application/JSON; charset=utf-8").without("Accept").call("count").text(),
+        "1"
+    );
 }
 
 #[test]
@@ -113,7 +119,9 @@ fn functions_that_block_or_spin_hold_up_no_other_connection() {
         reaches(&served.gate.entered, 44);
         assert_eq!(client.call("count").text(), "1");
         served.gate.open();
-        assert!(blocked.into_iter().chain([spinning]).all(|sent| sent.reply().json()["result"]["content"] == json!([])));
+        assert!(
+            blocked.into_iter().chain([spinning]).all(|sent| sent.reply().json()["result"]["content"] == json!([]))
+        );
     }
 }
 

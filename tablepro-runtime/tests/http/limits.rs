@@ -26,7 +26,8 @@ fn a_body_over_the_limit_is_refused_however_it_is_sent() {
     assert_eq!(client.send("POST", "/mcp", &" ".repeat(8 << 20)).reply().status, 413);
 
     let chunked = |padding: usize| {
-        let chunks = [ping.clone(), " ".repeat(padding), String::new()].map(|data| format!("{:x}\r\n{data}\r\n", data.len()));
+        let chunks =
+            [ping.clone(), " ".repeat(padding), String::new()].map(|data| format!("{:x}\r\n{data}\r\n", data.len()));
         client.raw(&format!("{head}Transfer-Encoding: chunked\r\n\r\n{}", chunks.concat())).reply().status
     };
     assert_eq!((chunked(10), chunked(1000)), (200, 413));

@@ -17,7 +17,9 @@ const ISSUER: &str = "https://login.example";
 
 /// The Ed25519 key with this id, in PKCS #8.
 fn key(id: u8) -> EncodingKey {
-    EncodingKey::from_ed_der(&[&b"\x30\x2e\x02\x01\0\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"[..], &[id; 32]].concat())
+    EncodingKey::from_ed_der(
+        &[&b"\x30\x2e\x02\x01\0\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20"[..], &[id; 32]].concat(),
+    )
 }
 
 fn key_set(id: u8) -> Value {
@@ -65,7 +67,10 @@ fn a_challenge_leads_to_the_metadata() {
     let served = with_fixed_keys();
     let url = "https://books.example/.well-known/oauth-protected-resource/mcp";
     let challenge = |reply: crate::client::Reply| reply.header("www-authenticate").unwrap().to_owned();
-    assert_eq!(challenge(served.stateless().call("count")), format!(r#"Bearer resource_metadata="{url}", scope="read""#));
+    assert_eq!(
+        challenge(served.stateless().call("count")),
+        format!(r#"Bearer resource_metadata="{url}", scope="read""#)
+    );
     assert_eq!(
         challenge(served.stateless().bearer(&token(1, json!({}))).call("erase")),
         format!(r#"Bearer error="insufficient_scope", scope="write", resource_metadata="{url}""#)
@@ -102,7 +107,10 @@ fn a_token_that_is_not_the_issuers_for_this_server_now_is_refused() {
         (token(1, json!({ "sub": null })), "must have"),
         (token(2, json!({})), "not signed by the issuer"),
         (format!("{signed}.{}", other.rsplit_once('.').unwrap().1), "not signed by the issuer"),
-        (encode(&Header::new(Algorithm::HS256), &claims(json!({})), &shared_secret).unwrap(), "not signed by the issuer"),
+        (
+            encode(&Header::new(Algorithm::HS256), &claims(json!({})), &shared_secret).unwrap(),
+            "not signed by the issuer",
+        ),
         // The header is `{"alg":"none"}`.
         (format!("eyJhbGciOiJub25lIn0.{}.", signed.split_once('.').unwrap().1), "not a signed JWT"),
     ] {

@@ -24,8 +24,10 @@ fn a_route_serves_its_path_and_what_is_under_it_without_a_token() {
 
 #[test]
 fn only_a_cors_route_is_open_to_other_pages() {
-    let served = serve(Http::new().allow_origin("https://app.example").route("/own", describe).cors_route("/open", describe));
-    let statuses = |origin: &str| ["/own", "/open"].map(|path| served.client().with("Origin", origin).fetch("POST", path).status);
+    let served =
+        serve(Http::new().allow_origin("https://app.example").route("/own", describe).cors_route("/open", describe));
+    let statuses =
+        |origin: &str| ["/own", "/open"].map(|path| served.client().with("Origin", origin).fetch("POST", path).status);
     assert_eq!(statuses(&format!("http://{}", served.address)), [200, 200]);
     assert_eq!(statuses("https://app.example"), [403, 200]);
     assert_eq!(statuses("http://127.0.0.1:1"), [403, 200]);

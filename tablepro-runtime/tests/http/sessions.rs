@@ -52,7 +52,10 @@ fn deleting_a_session_ends_its_calls_and_streams() {
     reaches(&served.gate.entered, 1);
     assert_eq!(client.fetch("DELETE", "/mcp").status, 204);
     let response = call.reply().json();
-    assert_eq!((&response["id"], &response["error"]["message"]), (&json!(7), &json!("Internal error: the session ended")));
+    assert_eq!(
+        (&response["id"], &response["error"]["message"]),
+        (&json!(7), &json!("Internal error: the session ended"))
+    );
     assert_eq!(stream.event(), None);
     assert_eq!(client.call("count").status, 404);
     reaches(&served.gate.cancelled, 1);

@@ -12,7 +12,8 @@ use crate::client::{Sent, connect};
 
 #[test]
 fn calls_in_flight_are_answered_and_idle_connections_closed() {
-    let mut served = start(server(Http::new()).limits(Limits { shutdown: Duration::from_hours(1), ..Limits::default() }));
+    let mut served =
+        start(server(Http::new()).limits(Limits { shutdown: Duration::from_hours(1), ..Limits::default() }));
     let (client, idle) = (served.session(), connect(served.address));
     let (mut stream, mut asking) = (client.fetch("GET", "/mcp"), client.call("first_root"));
     let call = client.start("wait", json!({}));

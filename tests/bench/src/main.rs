@@ -1,5 +1,6 @@
 //! Measures the `bench_server` example beside the same server written with rmcp, and prints Markdown tables.
 
+mod http;
 mod process;
 mod speed;
 mod stdio;
@@ -24,6 +25,12 @@ struct Options {
     /// Which workloads to run
     #[arg(long, value_delimiter = ',', default_value = "add,ingest,rows,list")]
     workloads: Vec<Workload>,
+    /// Which transports to run them on
+    #[arg(long, value_delimiter = ',', default_value = "stdio,http")]
+    transports: Vec<Transport>,
+    /// Calls in flight on stdio, and connections on HTTP
+    #[arg(long, value_delimiter = ',', default_value = "1,32")]
+    in_flight: Vec<u64>,
     /// Runs of each server in each cell; the median counts
     #[arg(long, default_value_t = 5)]
     runs: usize,
@@ -36,6 +43,12 @@ struct Options {
     /// Leave rmcp out
     #[arg(long)]
     alone: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Transport {
+    Stdio,
+    Http,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use crate::Options;
 use crate::process::Program;
 use crate::stdio::Client;
 use crate::workload::{Script, Workload};
+use crate::{Options, Transport, http};
 
 const WARM_UP: Duration = Duration::from_millis(30);
 const RUN: Duration = Duration::from_millis(250);
-const IN_FLIGHT: [u64; 2] = [1, 32];
 
 struct Run {
     calls: f64,
@@ -59,25 +58,41 @@ fn workloads(
     options: &Options,
 ) {
     heading(title);
-    for &workload in &options.workloads {
-        for in_flight in IN_FLIGHT {
-            let label = format!("stdio {workload:?}, {in_flight} in flight").to_lowercase();
-            row(&label, better, ours, peers, options.runs, |program| {
-                figure(run(program, workload, in_flight, options))
-            });
+    for &transport in &options.transports {
+        for &workload in &options.workloads {
+            for &in_flight in &options.in_flight {
+                let label = format!("{transport:?} {workload:?}, {in_flight} in flight").to_lowercase();
+                row(&label, better, ours, peers, options.runs, |program| {
+                    figure(run(program, transport, workload, in_flight, options))
+                });
+            }
         }
     }
 }
 
-fn run(program: &Program, workload: Workload, in_flight: u64, options: &Options) -> Run {
-    let (mut client, mut script) = (Client::spawn(program, options.sockets), Script::new(workload, options.stateless));
-    if !options.stateless {
-        client.initialize();
+fn run(program: &Program, transport: Transport, workload: Workload, in_flight: u64, options: &Options) -> Run {
+    let mut script = Script::new(workload, options.stateless);
+    match transport {
+        Transport::Stdio => {
+            let mut client = Client::spawn(program, options.sockets);
+            if !options.stateless {
+                client.initialize();
+            }
+            timed(|duration| (client.drive(&mut script, in_flight, duration), client.process.cpu_time()))
+        }
+        Transport::Http => {
+            let headers = options.stateless.then(|| workload.stateless_headers());
+            let mut client = http::Client::spawn(program, in_flight, headers.as_deref());
+            timed(|duration| (client.drive(&mut script, duration), client.process.cpu_time()))
+        }
     }
-    client.drive(&mut script, in_flight, WARM_UP);
-    let (cpu, started) = (client.process.cpu_time(), Instant::now());
-    let calls = client.drive(&mut script, in_flight, RUN) as f64;
-    Run { calls, elapsed: started.elapsed(), cpu: client.process.cpu_time() - cpu }
+}
+
+/// `drive` makes calls for a while, and gives how many, with the server's CPU time so far.
+fn timed(mut drive: impl FnMut(Duration) -> (u64, Duration)) -> Run {
+    let ((_, before), started) = (drive(WARM_UP), Instant::now());
+    let (calls, after) = drive(RUN);
+    Run { calls: calls as f64, elapsed: started.elapsed(), cpu: after - before }
 }
 
 fn heading(title: &str) {

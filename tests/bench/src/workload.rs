@@ -45,6 +45,15 @@ pub fn rows(count: u64) -> String {
     format!(r#"{{"rows":[{}]}}"#, (0..count).map(row).collect::<Vec<_>>().join(","))
 }
 
+impl Workload {
+    /// The HTTP headers that go with its requests under 2026-07-28.
+    pub fn stateless_headers(self) -> String {
+        let tool = format!("tools/call\r\nMcp-Name: {}", format!("{self:?}").to_lowercase());
+        let method = if self == Self::List { "tools/list" } else { &tool };
+        format!("MCP-Protocol-Version: 2026-07-28\r\nMcp-Method: {method}\r\n")
+    }
+}
+
 impl Script {
     pub fn new(workload: Workload, stateless: bool) -> Self {
         let meta = if stateless { format!(",{STATELESS}") } else { String::new() };

@@ -1,11 +1,16 @@
 //! The `bench_server` example, written with rmcp and tuned as well as rmcp allows.
 //!
 //! `serve` runs it on tokio's multi-thread runtime, and `serve --one-thread` on the other. The benchmark takes the better.
+//! `--http ADDR` serves its quickest HTTP: no sessions, JSON responses, and hyper with no router in between.
 
 use std::time::Duration;
 
+use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{Json, ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -149,10 +154,27 @@ search_tools! {
 #[tool_handler(router = self.tools)]
 impl ServerHandler for Bench {}
 
+async fn serve_http(address: &str) -> std::io::Result<()> {
+    let bench = Bench { tools: all_tools().into() };
+    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
+    let service = StreamableHttpService::new(move || Ok(bench.clone()), NeverSessionManager::default().into(), config);
+    let listener = tokio::net::TcpListener::bind(address).await?;
+    eprintln!("listening on http://{}/mcp", listener.local_addr()?);
+    loop {
+        let (stream, _) = listener.accept().await?;
+        stream.set_nodelay(true)?;
+        let service = TowerToHyperService::new(service.clone());
+        tokio::spawn(hyper::server::conn::http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+    }
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let one_thread = std::env::args().any(|argument| argument == "--one-thread");
     let mut builder = if one_thread { Builder::new_current_thread() } else { Builder::new_multi_thread() };
     builder.enable_all().build()?.block_on(async {
+        if let Some(address) = std::env::args().skip_while(|argument| argument != "--http").nth(1) {
+            return Ok(serve_http(&address).await?);
+        }
         Bench { tools: all_tools().into() }.serve(rmcp::transport::stdio_pipes()).await?.waiting().await?;
         Ok(())
     })
