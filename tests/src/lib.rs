@@ -19,4 +19,7 @@ mod manual {
         servers: "servers",
         tutorial: "tutorial",
     }
+
+    #[cfg(feature = "http")]
+    pages! { deployment: "deployment" }
 }

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::Finished;
 use crate::Server;
-use crate::http::{Endpoint, Http, PATH, bind};
+use crate::http::{Endpoint, Http, PATH};
 use crate::lifetime::{Lifetime, with_runtime};
 
 pub(super) fn with_flags(command: Command) -> Command {
@@ -55,7 +55,8 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
     with_runtime(|runtime| {
         runtime.block_on(async {
             let service = server.start(root).await?;
-            let listener = bind(matches.get_one("http").copied(), &service.settings().http)?;
+            let endpoint = Endpoint::new(&service);
+            let listener = endpoint.bind(matches.get_one("http").copied())?;
             let lifetime = Lifetime::begin(&service, &Handle::current())?;
             eprintln!("{} is listening on http://{}{PATH}", service.settings().info.name, listener.local_addr()?);
             let stopping = service.clone();
@@ -63,7 +64,7 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
                 stopping.stopping().await;
                 lifetime.end(Instant::now() + stopping.settings().limits.shutdown).await;
             });
-            Endpoint::new(&service).serve(listener).await?;
+            endpoint.serve(listener).await?;
             tasks.await?;
             service.flush_activity();
             Ok(ExitCode::SUCCESS)

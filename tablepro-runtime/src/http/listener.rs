@@ -44,25 +44,6 @@ impl Drop for Closing<'_> {
     }
 }
 
-/// Binds `address`, or else the default address or one of its fallbacks. It must be called inside tokio.
-pub(crate) fn bind(address: Option<SocketAddr>, options: &Http) -> io::Result<TcpListener> {
-    let wanted = address.unwrap_or(options.address);
-    check_exposure(wanted, options)?;
-    let listen = |port| {
-        let socket = if wanted.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // On Windows this would let another program take the port over, and a restart does not need it.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(SocketAddr::new(wanted.ip(), port))?;
-        socket.listen(BACKLOG)?.into_std()
-    };
-    listen(wanted.port()).or_else(|error| {
-        let ports =
-            options.fallback_ports.clone().filter(|_| address.is_none() && error.kind() == ErrorKind::AddrInUse);
-        let fallback = ports.into_iter().flatten().find_map(|port| listen(port).ok());
-        fallback.ok_or_else(|| io::Error::new(error.kind(), format!("cannot listen on {wanted}: {error}")))
-    })
-}
-
 fn check_exposure(address: SocketAddr, options: &Http) -> io::Result<()> {
     if options.authenticator.is_some() || origin::is_local(address.ip()) {
         return Ok(());
@@ -75,6 +56,29 @@ fn check_exposure(address: SocketAddr, options: &Http) -> io::Result<()> {
 }
 
 impl Endpoint {
+    /// Binds `address`, or else the [default address](Http::default_address) or one of its fallbacks. Call it inside tokio.
+    ///
+    /// # Errors
+    /// If the address cannot be bound, or is not loopback and there is no authenticator.
+    pub fn bind(&self, address: Option<SocketAddr>) -> io::Result<TcpListener> {
+        let options = self.options();
+        let wanted = address.unwrap_or(options.address);
+        check_exposure(wanted, options)?;
+        let listen = |port| {
+            let socket = if wanted.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+            // On Windows this would let another program take the port over, and a restart does not need it.
+            socket.set_reuseaddr(cfg!(unix))?;
+            socket.bind(SocketAddr::new(wanted.ip(), port))?;
+            socket.listen(BACKLOG)?.into_std()
+        };
+        listen(wanted.port()).or_else(|error| {
+            let ports =
+                options.fallback_ports.clone().filter(|_| address.is_none() && error.kind() == ErrorKind::AddrInUse);
+            let fallback = ports.into_iter().flatten().find_map(|port| listen(port).ok());
+            fallback.ok_or_else(|| io::Error::new(error.kind(), format!("cannot listen on {wanted}: {error}")))
+        })
+    }
+
     /// Serves HTTP/1.1 on `listener` until [`Service::stop`](crate::Service::stop), and then answers the calls in flight.
     ///
     /// # Errors

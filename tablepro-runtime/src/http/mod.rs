@@ -38,7 +38,6 @@ pub use hyper::{HeaderMap, Method, Request, Response, StatusCode, header};
 pub use self::auth::{Authenticator, Credentials, StaticTokens};
 pub use self::body::{Body, Events};
 pub use self::endpoint::Endpoint;
-pub(crate) use self::listener::bind;
 pub use self::metadata::ResourceMetadata;
 #[cfg(feature = "oauth")]
 pub use self::oauth::{OAuth, OAuthError};

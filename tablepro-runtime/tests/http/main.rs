@@ -1,6 +1,7 @@
 //! The HTTP transport, through real sockets on loopback.
 
 mod access;
+mod binding;
 mod calls;
 mod catalog;
 mod client;
