@@ -79,6 +79,7 @@ impl Response {
         (!responses.is_empty()).then_some(Self { id: None, body: Body::Batch(responses) })
     }
 
+    #[cfg_attr(not(feature = "http"), expect(dead_code, reason = "only HTTP has status codes"))]
     pub(crate) fn verdict(&self) -> Verdict {
         match &self.body {
             Body::Error(error) => error.verdict,

@@ -15,6 +15,8 @@ use crate::state::{States, lock};
 use crate::{Caller, Client, Context, LogLevel, Service, State};
 
 type Answered = Result<Value, String>;
+/// Open questions, by the id that each was sent with.
+type Questions = Vec<(u64, oneshot::Sender<Answered>)>;
 
 pub(crate) struct Session {
     service: Service,
@@ -24,7 +26,7 @@ pub(crate) struct Session {
     /// Whoever takes a request out of here decides whether it is answered, so none is answered twice.
     flights: Mutex<Vec<Context>>,
     /// `None` once the client can answer no more.
-    questions: Mutex<Option<Vec<(u64, oneshot::Sender<Answered>)>>>,
+    questions: Mutex<Option<Questions>>,
     numbers: AtomicU64,
     listener: OnceLock<Arc<Listener>>,
     /// `None` in a session that lasts for only one request.
@@ -50,6 +52,7 @@ impl Session {
     }
 
     /// A stand-in for one request that has no session. With a `revision`, it counts as opened under that one.
+    #[cfg(feature = "http")]
     pub(crate) fn passing(service: &Service, revision: Option<Revision>) -> Arc<Self> {
         let session = Self::new(service, None);
         if let Some(revision) = revision {
