@@ -79,6 +79,21 @@ impl<'a> Cursor<'a> {
         Ok(Some(key))
     }
 
+    /// As [`Self::next_key`], but only if the key is `name`, written plainly and with no space around it.
+    #[inline]
+    pub(super) fn eat_key(&mut self, first: bool, name: &str) -> bool {
+        let rest = match (first, &self.text.as_bytes()[self.at..]) {
+            (true, [b'"', rest @ ..]) | (false, [b',', b'"', rest @ ..]) => rest,
+            _ => return false,
+        };
+        let Some((key, [b'"', b':', value @ ..])) = rest.split_at_checked(name.len()) else { return false };
+        let found = key.iter().zip(name.as_bytes()).all(|(sent, wanted)| sent == wanted && is_plain(*sent));
+        if found {
+            self.at = self.text.len() - value.len();
+        }
+        found
+    }
+
     /// Reads a value that is neither an array nor an object.
     pub(super) fn scalar(&mut self) -> Result<Scalar<'a>, Broken> {
         match self.peek() {
@@ -90,7 +105,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self) -> Result<Cow<'a, str>, Broken> {
         self.expect(b'"')?;
         match self.plain_string() {
@@ -137,9 +152,14 @@ impl<'a> Cursor<'a> {
         Ok(self.since(start))
     }
 
+    /// Whether only white space remains.
+    pub fn is_at_end(mut self) -> bool {
+        self.peek() == 0 && self.at == self.text.len()
+    }
+
     /// Whether what remains is exactly one value.
     pub fn holds_one_value(mut self) -> bool {
-        self.skip().is_ok() && self.peek() == 0 && self.at == self.text.len()
+        self.skip().is_ok() && self.is_at_end()
     }
 
     /// The keys of the object here, each with the text of its value.
@@ -183,7 +203,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn word(&mut self, word: &str) -> Result<(), Broken> {
+    pub(super) fn word(&mut self, word: &str) -> Result<(), Broken> {
         if !self.text.as_bytes()[self.at..].starts_with(word.as_bytes()) {
             return Err(Broken::Syntax);
         }
@@ -206,7 +226,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// After an opening quote: reads the string if it needs no decoding.
-    #[inline]
+    #[inline(always)]
     fn plain_string(&mut self) -> Option<&'a str> {
         let rest = &self.text.as_bytes()[self.at..];
         let length = plain_length(rest);
@@ -250,5 +270,10 @@ fn plain_length(bytes: &[u8]) -> usize {
             return index * 8 + stops.trailing_zeros() as usize / 8;
         }
     }
-    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, ..b' ' | b'"' | b'\\')).count()
+    words.len() * 8 + tail.iter().take_while(|byte| is_plain(**byte)).count()
+}
+
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    !matches!(byte, ..b' ' | b'"' | b'\\')
 }

@@ -33,16 +33,23 @@ impl<'g> Keys<'g> {
         Self { object, count: 0, likely: object.fields.start, seen: 0, seen_by_name: None }
     }
 
+    /// The field that is most likely to come next.
     #[inline]
+    pub fn likely(&self) -> Option<PartId> {
+        (self.likely < self.object.fields.end).then_some(self.likely)
+    }
+
     pub fn admit(&mut self, rules: Rules<'_>, key: &str, announced: &mut Announced) -> Key {
-        self.count += 1;
+        match self.likely().into_iter().chain(self.object.fields.ids()).find(|&field| rules.part(field).name == key) {
+            Some(field) => self.admit_field(rules, field),
+            None => self.admit_entry(rules, key, announced),
+        }
+    }
+
+    #[inline]
+    pub fn admit_field(&mut self, rules: Rules<'_>, field: PartId) -> Key {
         let fields = self.object.fields;
-        let field = if self.likely < fields.end && rules.part(self.likely).name == key {
-            Some(self.likely)
-        } else {
-            fields.ids().find(|&field| rules.part(field).name == key)
-        };
-        let Some(field) = field else { return self.admit_entry(rules, key, announced) };
+        self.count += 1;
         self.likely = field + 1;
         let original = rules.part(field).alias_of.and_then(|name| rules.0.find(fields, name)).unwrap_or(field);
         let is_new = match self.bit(original) {
@@ -75,6 +82,7 @@ impl<'g> Keys<'g> {
     }
 
     fn admit_entry(&mut self, rules: Rules<'_>, key: &str, announced: &mut Announced) -> Key {
+        self.count += 1;
         match self.object.entries {
             Some(entries) if rules.accepts_key(entries.key, key, announced) => {
                 if self.insert(rules.original(entries.key, key)) { Key::Entry(entries.value) } else { Key::Repeated }

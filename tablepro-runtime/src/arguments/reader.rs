@@ -106,13 +106,21 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     pub(super) fn next_key(&mut self, members: &mut Members<'a>) -> Result<Option<Cow<'a, str>>, Stop> {
         while !members.ended {
-            let Some(key) = self.cursor.next_key(members.keys.count == 0)? else {
+            let (keys, rules) = (&mut members.keys, self.rules);
+            let first = keys.count == 0;
+            let (key, admitted) = if let Some(field) = keys.likely()
+                && self.cursor.eat_key(first, rules.part(field).name)
+            {
+                (Cow::Borrowed(rules.part(field).name), keys.admit_field(rules, field))
+            } else if let Some(key) = self.cursor.next_key(first)? {
+                let admitted = keys.admit(rules, &key, &mut self.announced);
+                (key, admitted)
+            } else {
                 members.ended = true;
-                let keys = &members.keys;
-                let complete = keys.missing(self.rules).next().is_none() && count_fits(keys.object.length, keys.count);
+                let complete = keys.missing(rules).next().is_none() && count_fits(keys.object.length, keys.count);
                 return if complete { Ok(None) } else { Err(MISFIT) };
             };
-            (members.field, self.node) = match members.keys.admit(self.rules, &key, &mut self.announced) {
+            (members.field, self.node) = match admitted {
                 Key::Field(field) if !self.rules.part(field).required && self.cursor.peek() == b'n' => {
                     self.cursor.skip()?;
                     continue;
@@ -199,6 +207,11 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn boolean(&mut self, expected: &dyn Expected) -> Result<bool, Stop> {
         let value = self.cursor.peek() == b't';
+        if let Node::Bool = self.rules.node(self.node)
+            && if value { self.cursor.word("true") } else { self.cursor.word("false") }.is_ok()
+        {
+            return Ok(value);
+        }
         self.word(if value { b't' } else { b'f' }, expected).map(|()| value)
     }
 

@@ -79,7 +79,7 @@ impl<'a> Envelope<'a> {
         } else {
             walk.cursor.skip()?;
         }
-        if !text[walk.offset()..].trim_ascii().is_empty() {
+        if !walk.cursor.is_at_end() {
             return Err(Unreadable::Syntax);
         }
         if self.repeats {
@@ -177,7 +177,7 @@ pub(super) fn split_batch(text: &str, limit: usize) -> Result<Vec<&str>, Unreada
             return Ok(messages);
         }
     }
-    if text[cursor.offset()..].trim_ascii().is_empty() { Ok(messages) } else { Err(Unreadable::Syntax) }
+    if cursor.is_at_end() { Ok(messages) } else { Err(Unreadable::Syntax) }
 }
 
 /// The id of a message whose middle is missing. Some clients write it first, and some last.
