@@ -3,7 +3,7 @@
 //! A tool's own scope is checked first, by the runtime. The rest run in TablePro's order, and
 //! the lower of the caller's grant and the connection's settings applies.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,6 +12,7 @@ use async_trait::async_trait;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use tablepro_runtime::Context;
+use tokio::sync::OnceCell;
 
 use crate::connection::{AiPolicy, Connection, ExternalAccess, SafeMode};
 use crate::error::{Error, Result};
@@ -86,7 +87,7 @@ pub struct Caller {
 
 /// The connections that a person has let one session use.
 #[derive(Debug, Clone, Default)]
-struct Approvals(Arc<Mutex<HashSet<Id>>>);
+struct Approvals(Arc<Mutex<HashMap<Id, Arc<OnceCell<()>>>>>);
 
 impl Caller {
     /// The caller of a request. One that was authenticated without a [`Grant`] may use no connection.
@@ -199,11 +200,11 @@ impl Access {
 
     /// The second half of [`admit`](Self::admit): a person's approval, where the policy asks for it.
     pub(crate) async fn approve(&self, caller: &Caller, connection: &Connection) -> Result<()> {
-        if connection.settings.ai_policy == AiPolicy::AskEachTime && !lock(&caller.approvals.0).contains(&connection.id)
-        {
+        if connection.settings.ai_policy == AiPolicy::AskEachTime {
+            // A model makes several calls at once, and one yes serves them all.
+            let approval = lock(&caller.approvals.0).entry(connection.id).or_default().clone();
             let question = Question { caller: &caller.grant, connection, statement: None };
-            self.ask(question, "User denied MCP access to this connection").await?;
-            lock(&caller.approvals.0).insert(connection.id);
+            approval.get_or_try_init(|| self.ask(question, "User denied MCP access to this connection")).await?;
         }
         Ok(())
     }

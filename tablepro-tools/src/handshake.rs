@@ -2,6 +2,7 @@
 //!
 //! The server holds a lock on the file for as long as it lives, so a file that a killed server left is never believed.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
@@ -52,6 +53,11 @@ impl Handshake {
 
     /// That of the running server, if one is running.
     pub fn read(home: &Home) -> io::Result<Option<Self>> {
+        if !path(home).exists() {
+            return Ok(None);
+        }
+        // Readers take turns, or one would take another's probe for the server's lock.
+        let _turn = take_turn(home, "mcp-handshake.lock")?;
         let file = match File::open(path(home)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => file?,
@@ -66,8 +72,18 @@ impl Handshake {
         }
     }
 
-    /// Writes the file, which is believed until the returned handle is dropped.
-    pub fn publish(&self, home: &Home) -> io::Result<File> {
+    /// Writes the file, and again whenever a later server has taken it over and gone. It is believed until this is dropped.
+    pub async fn keep_published(&self, home: &Home) -> io::Result<Infallible> {
+        let mut _held = self.publish(home)?;
+        loop {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            if matches!(Self::read(home), Ok(None)) {
+                _held = self.publish(home)?;
+            }
+        }
+    }
+
+    fn publish(&self, home: &Home) -> io::Result<File> {
         home.create()?;
         let mut file = NamedTempFile::new_in(home.path())?;
         file.write_all(&serde_json::to_vec_pretty(self)?)?;
@@ -85,8 +101,7 @@ impl Handshake {
     /// That of the running server, which is first started in the background if there is none. It blocks.
     pub fn read_or_start(home: &Home, flags: &[OsString]) -> io::Result<Self> {
         home.create()?;
-        let turn = private_file().open(home.path().join("server.lock"))?;
-        turn.lock()?;
+        let _turn = take_turn(home, "server.lock")?;
         if let Some(running) = Self::read(home)? {
             return Ok(running);
         }
@@ -109,6 +124,11 @@ impl Handshake {
 
 fn path(home: &Home) -> PathBuf {
     home.path().join("mcp-handshake.json")
+}
+
+fn take_turn(home: &Home, lock_file: &str) -> io::Result<File> {
+    let file = private_file().open(home.path().join(lock_file))?;
+    file.lock().map(|()| file)
 }
 
 /// Keeps the server alive when the terminal that started it is interrupted or closed.

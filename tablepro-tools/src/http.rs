@@ -3,6 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
+use serde_json::json;
 use tablepro_runtime::http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, HeaderValue};
 use tablepro_runtime::http::{Body, Bytes, Endpoint, Http, HttpLimits, Method, Request, Response, StatusCode};
 use tablepro_runtime::{Activity, Level};
@@ -26,6 +27,7 @@ pub(crate) fn options(gate: &Gate, asks_for_tokens: bool) -> Http {
         .route(relay::PATH, async |request: Request<Bytes>, endpoint: Endpoint| {
             post(relay::PATH, &request, relay::receive(endpoint.service(), &request)).await
         })
+        .cors_route("/", async |_, _| not_found())
         .while_listening(move |endpoint| attend(endpoint, asks_for_tokens));
     let origins = ORIGIN_HOSTS.iter().flat_map(|host| ["http", "https"].map(|scheme| format!("{scheme}://{host}:*")));
     // Without tokens, an allowed site could use every connection.
@@ -44,17 +46,30 @@ async fn post(
     request: &Request<Bytes>,
     answer: impl Future<Output = (StatusCode, String)>,
 ) -> Response<Body> {
-    let refusal = |status, error: &str| {
-        (status, serde_json::json!({ "error": error, "error_description": format!("Use POST {path}") }).to_string())
-    };
-    let (status, json) = match (request.uri().path() == path, request.method()) {
-        (true, &Method::POST) => answer.await,
-        (true, _) => refusal(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed"),
-        (false, _) => refusal(StatusCode::NOT_FOUND, "not_found"),
-    };
-    let mut response = Response::new(Body::from(json));
+    if request.uri().path() != path {
+        return not_found();
+    }
+    if request.method() != Method::POST {
+        let mut response = refusal(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "Use POST");
+        response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
+        return response;
+    }
+    let (status, body) = answer.await;
+    json_response(status, body)
+}
+
+fn not_found() -> Response<Body> {
+    refusal(StatusCode::NOT_FOUND, "not_found", "MCP is served at /mcp")
+}
+
+fn refusal(status: StatusCode, error: &str, description: &str) -> Response<Body> {
+    json_response(status, json!({ "error": error, "error_description": description }).to_string())
+}
+
+fn json_response(status: StatusCode, body: String) -> Response<Body> {
+    let mut response = Response::new(Body::from(body));
     *response.status_mut() = status;
-    let headers = [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store"), (ALLOW, "POST")];
+    let headers = [(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")];
     response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
@@ -64,27 +79,22 @@ async fn attend(endpoint: Endpoint, asks_for_tokens: bool) {
     let (service, Some(address)) = (endpoint.service(), endpoint.address()) else { return };
     let gate = state::<Gate>(service);
     let own = gate.handshake.get_or_init(|| Handshake::new(address));
-    if !asks_for_tokens {
-        let details = "Every program on this machine gets in, with every scope";
-        service.record(&Activity::new("auth", "auth.anonymousLoopback").level(Level::Warn).details(details));
-    } else if gate.tokens.list().await.is_ok_and(|tokens| tokens.is_empty()) {
-        eprintln!("Clients need a token. Create one with: tablepro-mcp tokens create NAME");
-    }
     let publishing = async {
-        let mut _held = own.publish(&gate.home)?;
-        loop {
-            tokio::time::sleep(Duration::from_secs(1)).await;
-            // A later server took the file over, and has gone.
-            if matches!(Handshake::read(&gate.home), Ok(None)) {
-                _held = own.publish(&gate.home)?;
-            }
-        }
-    };
-    let publishing = async {
-        let Err(error): std::io::Result<std::convert::Infallible> = publishing.await;
+        let Err(error) = own.keep_published(&gate.home).await;
         tracing::error!(%error, "cannot write mcp-handshake.json, so links will not reach this server");
     };
-    let mut working = std::pin::pin!(async { tokio::join!(publishing, keep_enforcing_revocations(&endpoint)) });
+    let guarding = async {
+        if !asks_for_tokens {
+            let details = "Every program on this machine gets in, with every scope";
+            return service
+                .record(&Activity::new("auth", "auth.anonymousLoopback").level(Level::Warn).details(details));
+        }
+        if gate.tokens.list().await.is_ok_and(|tokens| tokens.is_empty()) {
+            eprintln!("Clients need a token. Create one with: tablepro-mcp tokens create NAME");
+        }
+        keep_enforcing_revocations(&endpoint).await;
+    };
+    let mut working = std::pin::pin!(async { tokio::join!(publishing, guarding) });
     tokio::select! {
         _ = &mut working => {}
         () = service.stopping() => {}

@@ -2,7 +2,7 @@
 //! each call was forbidden.
 
 use serde::Deserialize;
-use tablepro_runtime::{Activity, ActivitySink, Call, Level, Next, Outcome, Server, SqliteLog};
+use tablepro_runtime::{Activity, ActivitySink, Call, Kind, Level, Next, Outcome, Server, SqliteLog};
 
 use crate::error::{Error, Result};
 use crate::execution::LOGGED_CHARACTERS;
@@ -52,8 +52,10 @@ struct Addressed {
 async fn record_refusal(call: Call, next: Next) -> Outcome {
     let outcome = next.run().await;
     if let Some(error) = outcome.as_ref().err().filter(|error| error.code() == "FORBIDDEN") {
+        // `open` reports a link's refusal itself, and needs no warning beside it.
+        let level = if call.kind() == Kind::UrlAction { Level::Debug } else { Level::Warn };
         let details: String = format!("{}: {}", call.name(), error.message()).chars().take(LOGGED_CHARACTERS).collect();
-        let mut entry = Activity::new("access", "access.denied").level(Level::Warn).outcome("denied").details(details);
+        let mut entry = Activity::new("access", "access.denied").level(level).outcome("denied").details(details);
         entry.subject =
             serde_json::from_str(call.arguments()).ok().map(|Addressed { connection_id }| connection_id.to_string());
         call.context().record(entry);

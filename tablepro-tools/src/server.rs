@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use tablepro_runtime::{CallError, Capability, CommandError, Server};
+use tablepro_runtime::{CallError, Capability, CommandError, Limits, Server};
 
 use crate::app::{App, Options};
 use crate::connection::Connection;
@@ -46,6 +46,7 @@ pub fn server() -> Server {
         .declare(Capability::Prompts)
         .declare(Capability::Logging)
         .declare(Capability::Completions)
+        .limits(Limits { message_bytes: 10 << 20, ..Limits::default() })
         .strict_handshake()
         .clamp_numbers()
         .map_errors(in_tablepro_terms)

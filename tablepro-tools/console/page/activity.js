@@ -1,7 +1,7 @@
 // The live activity log, with its filters and the count of deprecated uses.
 
 import { connectionName, get } from "./api.js";
-import { button, changeDetector, el, empty, fill, heading, select, table, time } from "./dom.js";
+import { button, changeDetector, el, empty, fill, heading, prose, select, table, time } from "./dom.js";
 
 /**
  * @typedef {{ id: number, time: string, level: string, action: string, outcome: string, client: string | null,
@@ -104,7 +104,9 @@ function filter(label, any, values) {
 
 /** @param {Entry} entry @param {import("./api.js").Connections} known */
 function row(entry, known, isNew = false) {
-  const subject = entry.subject && !entry.action.endsWith(entry.subject) && connectionName(known, entry.subject);
+  const named = entry.subject?.replace(/\{\?.*/, "");
+  const subject = named && !entry.action.endsWith(named) && connectionName(known, named);
+  const details = entry.details ?? "";
   const pill = entry.deprecated ? "deprecated" : entry.outcome;
   const cells = [
     [time(entry.time)],
@@ -116,7 +118,7 @@ function row(entry, known, isNew = false) {
     ],
     [
       subject && el("span", "subject", subject),
-      entry.details && el(entry.action === "query.executed" ? "code" : "span", {}, entry.details),
+      entry.deprecated ? prose(details) : el(entry.action === "query.executed" ? "code" : "span", {}, details),
     ],
   ];
   const element = el("tr", entry.deprecated ? "deprecated" : "", ...cells.map((cell) => el("td", {}, ...cell)));

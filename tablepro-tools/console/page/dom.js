@@ -56,6 +56,11 @@ export function table(headings, body, className) {
   return el("table", className, head, body);
 }
 
+/** The server's own words, with what it put between backticks shown as code. @param {string} text */
+export function prose(text) {
+  return el("span", {}, ...text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? el("code", {}, piece) : piece)));
+}
+
 /** @param {unknown} error */
 export function failure(error) {
   return el("div", { className: "banner bad", role: "alert" }, error instanceof Error ? error.message : String(error));

@@ -81,7 +81,8 @@ function showTable(tab, body) {
         el("div", "row status", el("p", {}, `${range} · ${duration(page)}`), ...pagers),
       );
     } catch (error) {
-      if (request === requests) fill(body, failure(error), el("div", {}, pager("Try again", [0])));
+      if (request === requests)
+        fill(body, failure(error), el("div", {}, el("button", { onclick: () => show([0], {}) }, "Start again")));
     }
   }
   fill(body, empty("Loading…", ""));

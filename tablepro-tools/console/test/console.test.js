@@ -39,7 +39,7 @@ beforeEach(async () => {
   faults = [];
   page.on("pageerror", (error) => faults.push(error));
   await page.goto(address);
-  await page.getByRole("heading", { name: "Activity" }).waitFor();
+  await page.getByText(server).waitFor();
 });
 
 afterEach(async () => {
@@ -171,8 +171,8 @@ test("deprecation warnings stand out, and can be shown alone", async () => {
     `INSERT INTO deprecated_use VALUES ('tool search', 'old-script', 12, ${Date.now()})`,
   );
   await page.getByText("by old-script, 12 times").waitFor();
-  const [warning, plain] = [row("Use `find_books`.").first(), row("server.started")];
-  await page.locator("tr.deprecated").waitFor();
+  const [warning, plain] = [row("Use find_books."), row("server.started")];
+  await warning.waitFor();
   await screenshot("deprecations");
   await page.getByLabel("Deprecated only").check();
   await plain.waitFor({ state: "detached" });
@@ -215,4 +215,8 @@ test("the secret leaves the address, survives a reload, and is needed", async ()
   assert.match(await stranger.getByRole("alert").innerText(), /Open the address/);
   assert.equal(await stranger.getByRole("row").count(), 0);
   await stranger.close();
+
+  await go("Approvals");
+  await page.getByText("Nothing is waiting").waitFor();
+  await screenshot("no-approvals");
 });

@@ -34,27 +34,27 @@ struct ExchangeReply {
 /// Each is sent as `{"error": message}`, with its number as the HTTP status.
 #[derive(Debug, thiserror::Error, ToolError)]
 enum ExchangeError {
-    /// `Invalid JSON body`: it is not an object with both fields as strings.
+    /// It is not an object with both fields as strings.
     #[error("Invalid JSON body")]
     #[contract(rpc_code = 400)]
     InvalidJsonBody,
-    /// `Missing code or code_verifier`: one of them is empty.
+    /// One of them is empty.
     #[error("Missing code or code_verifier")]
     #[contract(rpc_code = 400)]
     MissingCodeOrCodeVerifier,
-    /// `Field exceeds size limit`: one of them is over 1,024 bytes.
+    /// One of them is over 1,024 bytes.
     #[error("Field exceeds size limit")]
     #[contract(rpc_code = 400)]
     FieldExceedsSizeLimit,
-    /// `Challenge mismatch`: the verifier is wrong. The code stays usable.
+    /// The verifier is wrong. The code stays usable.
     #[error("Challenge mismatch")]
     #[contract(rpc_code = 403)]
     ChallengeMismatch,
-    /// `Pairing code not found`: it is unknown, or spent.
+    /// It is unknown, or spent.
     #[error("Pairing code not found")]
     #[contract(rpc_code = 404)]
     PairingCodeNotFound,
-    /// `Pairing code expired`: it is over five minutes old.
+    /// It is over five minutes old.
     #[error("Pairing code expired")]
     #[contract(rpc_code = 410)]
     PairingCodeExpired,
@@ -64,6 +64,7 @@ enum ExchangeError {
 ///
 /// This is an HTTP endpoint of the running server, not a link: POST the parameters as a JSON object, with no
 /// `Authorization` header. A failure is `{"error": message}`, and the number of its error is the HTTP status.
+/// The message is the error's name in words: `Pairing code not found`.
 #[url_action("http://localhost/v1/integrations/exchange", title = "Pairing Exchange")]
 async fn exchange(
     gate: State<Gate>,

@@ -30,6 +30,20 @@ fn person_lets_each_session_in_once() {
 }
 
 #[test]
+fn one_yes_serves_a_sessions_simultaneous_calls() {
+    let machine = Machine::new();
+    let (id, server, console) = (machine.save("shop", &[]), machine.serve(&[]), machine.console());
+    let session = server.session(&machine.token("a", &[]));
+    std::thread::scope(|threads| {
+        let calls = [(); 3].map(|()| threads.spawn(|| session.query(&id, "SELECT 1")));
+        console.question();
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        console.answer(json!({ "approved": true }));
+        assert_eq!(calls.map(|call| call.join().unwrap()["result"].is_object()), [true; 3]);
+    });
+}
+
+#[test]
 fn safe_mode_shows_each_write_to_a_person() {
     let machine = Machine::new();
     let id = machine.save("shop", &["--write", "--ai-policy", "alwaysAllow", "--safe-mode", "safeMode"]);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{Machine, assert_forbidden, column, eventually};
+use crate::support::{Machine, assert_forbidden, column, eventually, request};
 
 #[test]
 fn token_is_shown_once_and_stored_only_as_a_hash() {
@@ -161,11 +161,24 @@ fn ending_a_token_stops_its_running_call() {
             machine.output(&["tokens", action, action]);
             // Left alone, it would end as a timeout.
             let response = call.join().unwrap();
-            assert!(response["error"].is_object() && response["error"]["code"] != -32003, "{response}");
+            assert!(
+                response["result"]["structuredContent"]["rows"].is_null() && response["error"]["code"] != -32003,
+                "{response}"
+            );
         });
         assert_eq!(session.request("ping", json!({})).rejection(), (401, -32007, "Token invalid"));
     }
     bystander.result("list_connections", json!({}));
+}
+
+#[test]
+fn unknown_path_is_not_found_in_tablepros_form() {
+    let machine = Machine::new();
+    let server = machine.serve(&[]);
+    for path in ["/", "/v1/integrations/exchange/more"] {
+        let reply = request("POST", &format!("{}{path}", server.origin), &[], "");
+        assert_eq!((reply.status, &reply.body["error"]), (404, &json!("not_found")));
+    }
 }
 
 #[test]
