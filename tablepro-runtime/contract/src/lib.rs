@@ -16,6 +16,7 @@ mod lock;
 pub mod lower;
 mod message;
 mod normalize;
+#[cfg(feature = "report")]
 pub mod release;
 #[cfg(feature = "report")]
 pub mod report;

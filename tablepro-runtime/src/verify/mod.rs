@@ -5,12 +5,14 @@
 mod examples;
 
 use tablepro_contract::release::Review;
-use tablepro_contract::{Lock, Released, fingerprint};
+use tablepro_contract::report::{Format, drift};
+use tablepro_contract::{Direction, Lock, Released, fingerprint};
 
 pub use examples::assert_examples_hold;
 
 use crate::Catalog;
 use crate::registry::{Entry, Registry};
+use crate::schema::{raw_input_schema, raw_output_schema};
 
 /// Holds a catalog against its lock, and its published schemas against its constant shapes.
 ///
@@ -21,7 +23,11 @@ pub fn assert_contract_holds(catalog: impl Catalog) {
     let registry = Registry::new(catalog).unwrap_or_else(|error| panic!("{error}"));
     assert!(!registry.report_only(), "TABLEPRO_REPORT is set, so this build skipped the contract check");
     let review = review(registry, registry.lock());
-    assert!(review.refused().next().is_none(), "breaking change\n{}", report(&review, "text"));
+    assert!(
+        review.refused().next().is_none(),
+        "breaking change\n{}",
+        review.report().render(Format::Text { colour: false })
+    );
     if let Err(drift) = schemas_agree(registry) {
         panic!("{drift}");
     }
@@ -33,11 +39,23 @@ pub(crate) fn review(registry: &Registry, lock: &Lock) -> Review {
     Review::new(lock, registry.all().iter().map(current).collect(), registry.manifest().standing)
 }
 
-pub(crate) fn report(review: &Review, _: &str) -> String {
-    review.changes.iter().map(|c| format!("{} {:?} {:?}\n", c.sentence, c.ruling, c.advice)).collect::<String>()
-        + &format!("{:?}", review.needed().map(|v| v.to_string()))
-}
-
-pub(crate) fn schemas_agree(_: &Registry) -> Result<(), String> {
-    Ok(())
+/// Holds the schemas that schemars gives against the constant shapes.
+pub(crate) fn schemas_agree(registry: &Registry) -> Result<(), String> {
+    let mut faults = Vec::new();
+    for entry in registry.all() {
+        let schemas =
+            [(Direction::Input, Some(raw_input_schema(entry))), (Direction::Output, raw_output_schema(entry))];
+        for (direction, schema) in schemas {
+            if let Some(Err(places)) = schema.map(|schema| drift(entry.item(), direction, schema.as_value())) {
+                let head = entry.item().head;
+                faults.push(format!(
+                    "the schema of {} `{}` is not what goes over the wire:\n{places}",
+                    head.kind.noun(),
+                    head.name
+                ));
+            }
+        }
+    }
+    let help = "help: make the `#[schemars]` attributes say what serde's do, or state the form with `#[contract(wire = Type)]`";
+    if faults.is_empty() { Ok(()) } else { Err(format!("{}\n{help}", faults.join("\n"))) }
 }

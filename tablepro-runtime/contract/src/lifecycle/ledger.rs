@@ -15,7 +15,7 @@ pub fn date(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing) {
 }
 
 /// Dates `new` for a release of the current version. `spent` are the rulings on its breaks.
-pub(crate) fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
+pub fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
     let now = standing.current;
     carry(new, old, spent, |life, is_item| {
         // The first release of an existing server takes `since` on trust.

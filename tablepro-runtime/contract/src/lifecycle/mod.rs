@@ -7,8 +7,7 @@ mod advice;
 mod ledger;
 mod phrases;
 
-pub(crate) use ledger::stamp;
-pub use ledger::{date, paths, tombstones};
+pub use ledger::{date, paths, stamp, tombstones};
 pub use phrases::{part_phrase, way_forward};
 
 use crate::rules::{Comparison, Finding, Rule, Verdict};

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Change, Section};
+use super::{Judged, Section};
 use crate::Version;
+use crate::report::Change;
 
 const PREAMBLE: &str =
     "# Changelog\n\nThe format is that of [Keep a Changelog](https://keepachangelog.com/en/1.1.0/).\n";
@@ -17,7 +18,7 @@ const SECTIONS: [(Section, &str); 4] = [
 
 /// `existing` with the changes under the heading of `version`, which is made if it is missing. Adding the same changes
 /// again changes nothing.
-pub fn add_to_changelog(existing: &str, version: Version, date: &str, changes: &[Change]) -> String {
+pub fn add_to_changelog(existing: &str, version: Version, date: &str, changes: &[Judged]) -> String {
     let (mark, existing) = existing.split_at(if existing.starts_with('\u{feff}') { 3 } else { 0 });
     let existing = if existing.trim().is_empty() { PREAMBLE } else { existing };
     let ending = if existing.contains("\r\n") { "\r\n" } else { "\n" };
@@ -41,13 +42,16 @@ pub fn add_to_changelog(existing: &str, version: Version, date: &str, changes: &
         }
     };
 
-    let breaks = changes.iter().filter(|change| change.ruling.is_admitted());
-    let guide = |change: &Change| {
-        format!("{}\n  - Migration: {}", bullet(change), change.advice.as_deref().unwrap_or_default())
-    };
+    let breaks = changes.iter().map(|judged| &judged.change).filter(|change| change.admitted);
+    let guide =
+        |change: &Change| format!("{}\n  - Migration: {}", bullet(change), change.help.as_deref().unwrap_or_default());
     file.add_bullets(start, "BREAKING", breaks.map(guide));
     for (section, heading) in SECTIONS {
-        file.add_bullets(start, heading, changes.iter().filter(|change| change.section == section).map(bullet));
+        file.add_bullets(
+            start,
+            heading,
+            changes.iter().filter(|judged| judged.section == section).map(|judged| bullet(&judged.change)),
+        );
     }
     format!("{mark}{}", file.lines.concat())
 }

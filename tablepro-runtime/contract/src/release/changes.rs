@@ -1,8 +1,9 @@
 //! One line of a review, worded for both the report and the changelog.
 
 use crate::lifecycle::{self, Ruling, Standing, life_of};
-use crate::rules::{Changes, Comparison, Finding, Rule};
-use crate::{Announcement, Item, Kind, Life, Message};
+use crate::report::Change;
+use crate::rules::{Changes, Comparison, Finding, Rule, Verdict};
+use crate::{Announcement, Item, Life, Message};
 
 /// A heading of Keep a Changelog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,31 +18,22 @@ pub enum Section {
     Removed,
 }
 
-/// One change to the contract.
+/// A change, with what the lifecycle makes of it.
 #[derive(Clone, Debug)]
-pub struct Change {
-    /// The kind of the item.
-    pub kind: Kind,
-    /// The item's name.
-    pub item: &'static str,
-    /// Where in the item; empty for the item itself.
-    pub path: String,
-    /// The id of the rule that found it.
-    pub rule: &'static str,
-    /// What changed.
-    pub sentence: String,
+pub struct Judged {
+    /// The change. Its `help` tells the author what to do about a refused break, and a client about an admitted one.
+    pub change: Change,
     /// Where the changelog lists it.
     pub section: Section,
     /// What the lifecycle makes of it.
     pub ruling: Ruling,
-    /// For a refused break, what the author can do. For an admitted one, what a client must do.
-    pub advice: Option<String>,
 }
 
-impl Change {
-    pub(super) fn found(comparison: &Comparison<'_>, finding: &Finding, ruling: Ruling, standing: &Standing) -> Self {
+impl Judged {
+    pub(super) fn new(mut change: Change, comparison: &Comparison<'_>, finding: &Finding, standing: &Standing) -> Self {
+        let ruling = standing.rule_on(comparison, finding);
         let note = |announcement: Option<Announcement>| announcement.map_or("", |announcement| announcement.note);
-        let advice = match ruling {
+        let help = match ruling {
             Ruling::Compatible | Ruling::Dormant => None,
             Ruling::Refused => Some(Message::build(|message| standing.write_advice(comparison, finding, message))),
             Ruling::Retired => {
@@ -62,14 +54,13 @@ impl Change {
             | Rule::AliasAdded => Section::Added,
             _ => Section::Changed,
         };
-        let head = comparison.new.head;
-        let (path, rule, sentence) = (comparison.path(finding.place), finding.rule.id(), comparison.sentence(finding));
-        Self { kind: head.kind, item: head.name, path, rule, sentence, section, ruling, advice }
+        (change.help, change.admitted) = (help, ruling.is_admitted());
+        Self { change, section, ruling }
     }
 }
 
 /// The announcements that `new`, which has the lock's dates, makes or takes back.
-pub(super) fn announcements(old: Option<Item<'_>>, new: Item<'_>, standing: &Standing) -> Vec<Change> {
+pub(super) fn announcements(old: Option<Item<'_>>, new: Item<'_>, standing: &Standing) -> Vec<Judged> {
     let head = new.head;
     let subject = |path: &str, name| match path {
         "" => format!("{} `{}`", head.kind.noun(), head.name),
@@ -77,8 +68,8 @@ pub(super) fn announcements(old: Option<Item<'_>>, new: Item<'_>, standing: &Sta
     };
     let mut changes = Vec::new();
     let mut add = |path: &str, rule, section, sentence| {
-        let (kind, item, path) = (head.kind, head.name, path.to_owned());
-        changes.push(Change { kind, item, path, rule, sentence, section, ruling: Ruling::Compatible, advice: None });
+        let change = Change::new(head.kind, head.name, path, rule, sentence, Verdict::Compatible);
+        changes.push(Judged { change, section, ruling: Ruling::Compatible });
     };
 
     let parts = lifecycle::paths(new).into_iter().map(|(id, path)| (path, new.graph.parts[id]));

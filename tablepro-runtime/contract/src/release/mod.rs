@@ -5,9 +5,11 @@ mod changelog;
 mod changes;
 
 pub use changelog::add_to_changelog;
-pub use changes::{Change, Section};
+pub use changes::{Judged, Section};
 
 use crate::lifecycle::{self, Ruling, Standing};
+use crate::lower::expand;
+use crate::report::{Change, Report};
 use crate::rules::{self, Changes, Comparison};
 use crate::{Bump, Lock, Released, Tombstone, Version};
 
@@ -15,7 +17,7 @@ use crate::{Bump, Lock, Released, Tombstone, Version};
 #[derive(Clone, Debug)]
 pub struct Review {
     /// Every change, by item.
-    pub changes: Vec<Change>,
+    pub changes: Vec<Judged>,
     standing: Standing,
     next: Lock,
     /// Items that changed while a feature of theirs was off, with that feature.
@@ -47,7 +49,7 @@ impl Review {
         for new in items {
             review.item(lock.find(new.item.head.kind, new.item.head.name), new);
         }
-        review.changes.sort_by_key(|change| (change.kind, change.item));
+        review.changes.sort_by_cached_key(|judged| (judged.change.kind, judged.change.item.clone()));
         review.next.items.sort_by_key(|released| released.item.head.key());
         review
     }
@@ -56,7 +58,7 @@ impl Review {
         let (known, old_item) = (self.changes.len(), old.map(|old| old.item.item()));
         let rulings = match old {
             Some(old) => {
-                let [old, new] = [&old.item, &new.item].map(comparable);
+                let [old, new] = [&old.item, &new.item].map(expand);
                 self.take_in(&Changes::new(old.item(), new.item()).comparison())
             }
             None => self.take_in(&rules::added(new.item.item())),
@@ -85,28 +87,24 @@ impl Review {
 
     /// Notes a comparison's changes and removals, and returns the ruling on each finding.
     fn take_in(&mut self, comparison: &Comparison<'_>) -> Vec<Ruling> {
-        let rulings: Vec<_> =
-            comparison.findings.iter().map(|finding| self.standing.rule_on(comparison, finding)).collect();
-        let seen = comparison.findings.iter().zip(&rulings).filter(|(_, ruling)| **ruling != Ruling::Dormant);
-        self.changes.extend(seen.map(|(finding, ruling)| Change::found(comparison, finding, *ruling, &self.standing)));
+        let found = Change::all(comparison).into_iter().zip(comparison.findings);
+        let judged: Vec<_> =
+            found.map(|(change, finding)| Judged::new(change, comparison, finding, &self.standing)).collect();
+        let rulings = judged.iter().map(|judged| judged.ruling).collect();
+        self.changes.extend(judged.into_iter().filter(|judged| judged.ruling != Ruling::Dormant));
         self.next.removed.extend(lifecycle::tombstones(comparison, &self.standing));
         rulings
     }
 
     /// The breaks that may not be made.
     pub fn refused(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.ruling == Ruling::Refused)
+        self.changes.iter().filter(|judged| judged.ruling == Ruling::Refused).map(|judged| &judged.change)
     }
 
-    /// The size of step that the changes need.
-    pub fn bump(&self) -> Bump {
-        let bump = |change: &Change| if change.ruling == Ruling::Compatible { Bump::Minor } else { Bump::Boundary };
-        self.changes.iter().map(bump).max().unwrap_or(Bump::Patch)
-    }
-
-    /// The least version that can release the changes; `None` before the first release, which may be any.
-    pub fn needed(&self) -> Option<Version> {
-        self.standing.released.map(|released| released.next(self.bump()))
+    /// The changes, and the least version that can release them. The first release may be any.
+    pub fn report(&self) -> Report {
+        let report = Report::new(self.changes.iter().map(|judged| judged.change.clone()).collect());
+        Report { next_version: self.standing.released.map(|released| released.next(report.bump())), ..report }
     }
 
     /// Decides on a release of the current version.
@@ -121,10 +119,11 @@ impl Review {
         if released == Some(current) && self.changes.is_empty() {
             return Ok(Release::Recorded);
         }
-        if let (Some(released), Some(needed)) = (released, self.needed())
+        let report = self.report();
+        if let (Some(released), Some(needed)) = (released, report.next_version)
             && current < needed
         {
-            let reason = match self.bump() {
+            let reason = match report.bump() {
                 Bump::Patch => "the versions go backwards",
                 Bump::Minor => "the contract has compatible changes, which need a minor bump",
                 Bump::Boundary => "the contract has breaks, which need a boundary",
@@ -138,7 +137,7 @@ impl Review {
                 "`{item}` has changed, and this build lacks part of it\nhelp: run the release with `--features {feature}`"
             ));
         }
-        let is_used = |index| self.changes.iter().any(|change| change.ruling == Ruling::Waived(index));
+        let is_used = |index| self.changes.iter().any(|judged| judged.ruling == Ruling::Waived(index));
         if let Some(idle) = (0..waivers.len()).find(|index| !is_used(*index)) {
             return Err(format!(
                 "the waiver for `{}` admits no break, and must not wait for one\nhelp: remove it",
@@ -152,8 +151,4 @@ impl Review {
         next.removed.sort_by(|one: &Tombstone, other| (one.removed, one).cmp(&(other.removed, other)));
         Ok(Release::Record(next))
     }
-}
-
-fn comparable(item: &crate::ItemBuf) -> crate::ItemBuf {
-    item.clone()
 }

@@ -2,13 +2,14 @@
 
 mod checkout;
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::time::SystemTime;
 
 use clap::{Arg, ArgMatches, Command};
 use tablepro_contract::Lock;
 use tablepro_contract::release::{Release, add_to_changelog};
+use tablepro_contract::report::Format;
 
 use super::{Finished, print};
 use crate::registry::Registry;
@@ -46,8 +47,9 @@ fn check(registry: &Registry, matches: &ArgMatches) -> Finished {
         }
         None => (verify::review(registry, registry.lock()), Vec::new()),
     };
-    let format = matches.get_one::<String>("format").map_or("text", String::as_str);
-    print(io::stdout(), &verify::report(&review, format))?;
+    let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let format = Format::named(matches.get_one::<String>("format").map_or("text", String::as_str), colour);
+    print(io::stdout(), review.report().render(format).trim_end())?;
     for fault in &tampering {
         eprintln!("error: `{}` was not written by `contract release`: {fault}", registry.manifest().lock_path);
     }
