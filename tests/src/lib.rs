@@ -16,6 +16,7 @@ mod manual {
 
     pages! {
         attributes: "attributes",
+        from_rmcp: "from-rmcp",
         servers: "servers",
         tutorial: "tutorial",
     }

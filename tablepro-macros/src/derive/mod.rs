@@ -77,7 +77,7 @@ fn implement(container: &Container<'_>, id: u64, errors: &mut Errors) -> TokenSt
         (statics, named(quote!(__TABLEPRO_BODY)))
     };
     quote! {
-        #[allow(deprecated, trivial_numeric_casts, unused_parens, clippy::all, clippy::pedantic)]
+        #[allow(deprecated, trivial_numeric_casts, unused_parens)]
         #statics
         #[automatically_derived]
         impl #parameters __tp::Contract for #name #type_arguments #bounds {

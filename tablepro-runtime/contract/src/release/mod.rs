@@ -11,7 +11,7 @@ use crate::lifecycle::{self, Ruling, Standing};
 use crate::lower::expand;
 use crate::report::{Change, Report};
 use crate::rules::{self, Changes, Comparison};
-use crate::{Bump, Lock, Released, Tombstone, Version};
+use crate::{Bump, Lock, Released, Tombstone};
 
 /// A build, held against a lock.
 #[derive(Clone, Debug)]
