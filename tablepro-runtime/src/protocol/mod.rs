@@ -49,6 +49,7 @@ pub(crate) use self::response::{ERROR_KEY, NOTICES_KEY, Response, Verdict};
 pub use self::revision::Revision;
 pub(crate) use self::session::Session;
 pub(crate) use self::subscriptions::{Change, Listeners};
+use crate::arguments::Cursor;
 use crate::Caller;
 use crate::registry::Entry;
 use crate::reply::BoxFuture;
@@ -134,7 +135,7 @@ pub(crate) fn receive(peer: &Peer, message: &[u8], arrival: Arrival<'_>) -> Step
         return refuse(peer, None, RpcError::parse("the message is not UTF-8"));
     };
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.trim_ascii_start().starts_with('[') {
+    if Cursor::new(text, 0).peek() == b'[' {
         receive_batch(peer, text, arrival)
     } else {
         receive_one(peer, text, arrival)

@@ -1,6 +1,7 @@
 //! What a refusal says.
 
 use serde_json::json;
+use tablepro_runtime::Revision;
 
 use crate::{client, received, refusal};
 
@@ -115,4 +116,14 @@ async fn variants_that_would_take_exponential_time_to_tell_apart_are_refused() {
     let maze = |levels| (0..levels).fold("null".to_owned(), |next, _| format!(r#"{{"next":{next},"end":1}}"#));
     assert_eq!(received("recursive", &format!(r#"{{"maze":{}}}"#, maze(6))).await["maze"]["end"], 1);
     assert!(refusal("recursive", &format!(r#"{{"maze":{}}}"#, maze(60))).await.starts_with("too many readings"));
+}
+
+#[tokio::test]
+async fn only_jsons_own_white_space_may_surround_a_message() {
+    let (client, ping) = (client().revision(Revision::March2025), r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#);
+    client.introduction().await;
+    assert_eq!(client.send(format!(" \t{ping}\r")).await.unwrap()["result"], json!({}));
+    for message in [format!("{ping}\x0c"), format!("[{ping}]\x0c"), format!("\x0c[{ping}]]")] {
+        assert_eq!(client.send(&message).await.unwrap()["error"]["code"], -32700, "{message:?}");
+    }
 }
