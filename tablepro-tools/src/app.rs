@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::home::Home;
 use crate::id::Id;
 use crate::lock;
-use crate::store::Store;
+use crate::store::{Store, Tab, TabContent};
 
 /// One running server.
 pub struct App {
@@ -71,6 +71,21 @@ impl App {
         let (own, mut served) = (self.access.all().await?, self.store.served().await?);
         served.retain(|served| own.iter().all(|own| own.id != served.id));
         Ok([own, served].concat())
+    }
+
+    /// Lets the console, `open` and `tokens` know the connections on this process's command line.
+    pub(crate) async fn share_connections(&self) {
+        if !self.access.given().is_empty()
+            && let Err(error) = self.store.note_served(self.access.given().to_vec()).await
+        {
+            tracing::warn!("the console will not know these connections: {}", error.reason());
+        }
+    }
+
+    /// Opens a tab that the console can show, even after this process has ended.
+    pub(crate) async fn open_tab(&self, connection: Id, content: TabContent) -> Result<Tab> {
+        self.share_connections().await;
+        self.store.open_tab(connection, content).await
     }
 
     /// The connection that a call names, if its caller may use it.

@@ -9,7 +9,7 @@ use tablepro_runtime::{CallError, Capability, CommandError, Limits, Server};
 
 use crate::app::{App, Options};
 use crate::connection::Connection;
-use crate::gate::Gate;
+use crate::gate::{Gate, state};
 use crate::home::{Home, expand_tilde};
 use crate::{Catalog, console, desktop, http, links, resources, saved, tokens};
 
@@ -57,6 +57,7 @@ pub fn server() -> Server {
                 app.pools.shut_down().await;
             }
         })
+        .while_serving(async |service| state::<App>(&service).share_connections().await)
         .command_line(|command| Flags::augment_args(command.name("tablepro-mcp")))
         .setup(set_up)
         .subcommand(saved::command(), async |_, matches| saved::run(matches).await)
@@ -84,12 +85,7 @@ async fn set_up(server: Server, matches: &ArgMatches) -> Result<Server, CommandE
     let options = Options { max_result_bytes: flags.max_result_bytes, export_folder, keeps_history: !flags.no_history };
     let home = Home::from_environment()?;
     let gate = Gate::open(&home);
-    let app = App::new(&home, given.clone(), Arc::new(gate.desk.clone()), options);
-    if !given.is_empty()
-        && let Err(error) = app.store.note_served(given).await
-    {
-        tracing::warn!("the console will not know these connections: {}", error.reason());
-    }
+    let app = App::new(&home, given, Arc::new(gate.desk.clone()), options);
     Ok(equip(server, app, Gate { server_flags: typed_flags(matches), ..gate }, !flags.no_auth))
 }
 

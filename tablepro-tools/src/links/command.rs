@@ -7,6 +7,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use tablepro_runtime::{CommandError, Server, Service};
 
 use super::{Done, Paired, Report, open_here, relay};
+use crate::app::App;
 use crate::approvals::terminal;
 use crate::desktop;
 use crate::gate::{Gate, state};
@@ -29,6 +30,7 @@ pub(crate) fn command() -> Command {
 pub(crate) async fn run(server: Server, matches: &ArgMatches) -> Result<ExitCode, CommandError> {
     let Open { link, yes } = Open::from_arg_matches(matches)?;
     let service = server.start(matches).await?;
+    state::<App>(&service).share_connections().await;
     let report = open_attended(&service, link.trim(), yes).await;
     service.flush_activity();
 

@@ -75,6 +75,7 @@ pub(crate) async fn run(server: Server, matches: &ArgMatches) -> Result<ExitCode
 }
 
 async fn create(app: &App, tokens: &Tokens, request: Create, writable: bool) -> Result<(), CommandError> {
+    app.share_connections().await;
     let known = app.known_connections().await?;
     let mut connections: BTreeSet<Id> = app.access.given().iter().map(|connection| connection.id).collect();
     for name in &request.connection {

@@ -108,7 +108,7 @@ async fn open_table_tab(
     let schema = schema_name.or(visit.place.schema.filter(|_| database_name.is_none()));
     let content =
         TabContent::Table { table: table_name.clone(), database: database_name.or(visit.place.database), schema };
-    let tab = app.store.open_tab(visit.connection.id, content).await?;
+    let tab = app.open_tab(visit.connection.id, content).await?;
     Ok(OpenedTable {
         status: "opened".into(),
         connection_id: tab.connection.to_string(),
@@ -134,7 +134,7 @@ async fn open_connection_window(
     connection_id: String,
 ) -> Result<OpenedWindow, Error> {
     let connection = app.admit(&context, &connection_id).await?;
-    let tab = app.store.open_tab(connection.id, TabContent::Query { sql: String::new() }).await?;
+    let tab = app.open_tab(connection.id, TabContent::Query { sql: String::new() }).await?;
     Ok(OpenedWindow {
         status: "opened".into(),
         connection_id: connection.id.to_string(),

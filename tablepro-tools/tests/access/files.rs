@@ -62,6 +62,7 @@ fn every_file_is_private_and_none_holds_a_password() {
     let machine = Machine::new();
     let _server = machine.serve(&["--connect", "postgresql://ann:hunter2@db.example/shop"]);
     machine.output(&["open", "--yes", &pair_link("a", "app:x", "")]);
+    eventually("the connection was noted", || machine.files_with("db.example").pop());
     let files: Vec<_> = machine.home().read_dir().unwrap().map(|file| file.unwrap().path()).collect();
     for name in ["activity.db", "approvals.db", "mcp-handshake.json", "state.db", "tokens.db"] {
         assert!(files.contains(&machine.home().join(name)), "{name}");

@@ -1,8 +1,10 @@
 //! Each `tablepro://` link, opened with `open`.
 
+use std::process::Stdio;
+
 use serde_json::json;
 
-use crate::support::{Machine, VERIFIER, column, encode, pair_link, request};
+use crate::support::{Machine, Running, VERIFIER, column, encode, eventually, pair_link, request};
 
 #[test]
 fn each_form_of_connect_link_opens_its_tab_with_or_without_a_server() {
@@ -32,6 +34,21 @@ fn link_opens_the_connection_in_the_running_server() {
     assert_eq!(connection()["is_connected"], false);
     machine.output(&["open", &format!("tablepro://connect/{}", connection()["id"].as_str().unwrap())]);
     assert_eq!(connection()["is_connected"], true);
+}
+
+#[test]
+fn link_reaches_a_connection_that_only_a_server_on_stdio_was_given() {
+    let machine = Machine::new();
+    let database = machine.database("shop");
+    let id = machine.json(&["call", "--connect", &database, "list_connections"])["connections"][0]["id"].take();
+    let link = format!("tablepro://connect/{}/table/t", id.as_str().unwrap());
+    machine.run(&["open", &link]).fails_with("Connection not found");
+    let _server = Running(machine.program(&["--connect", &database]).stdin(Stdio::piped()).spawn().unwrap());
+    eventually("the link opened", || machine.run(&["open", &link]).succeeded.then_some(()));
+    assert_eq!(
+        column(&machine.json(&["call", "--connect", &database, "list_recent_tabs"])["tabs"], "table_name"),
+        ["t"]
+    );
 }
 
 #[test]
@@ -195,5 +212,5 @@ fn link_starts_one_server_with_its_flags_even_after_another_was_killed() {
 
     drop(stopping);
     machine.logged("server.stopped", "success");
-    crate::support::eventually("the handshake was withdrawn", || machine.handshake().is_none().then_some(()));
+    eventually("the handshake was withdrawn", || machine.handshake().is_none().then_some(()));
 }
