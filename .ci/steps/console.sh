@@ -3,12 +3,7 @@
 # Also the test that removing one of its links or resources does not compile.
 set -euo pipefail
 
-if ! command -v chromium >/dev/null; then
-    as_root=()
-    if [ "$(id -u)" != 0 ]; then as_root=(sudo); fi
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium
-fi
+.ci/install chromium
 
 # With the same packages and features as the main test run, so that nothing is built again. It leaves the program built.
 cargo test --workspace --all-features --test access -- --ignored does_not_compile
