@@ -180,14 +180,18 @@ pub(crate) enum Work {
     Blocking(Box<dyn FnOnce() -> Outcome + Send>),
 }
 
+// `finish` is `Returns::into_outcome`. A bound here would repeat the error that a wrong return type already gets.
 impl Job {
     /// A use of an `async fn`.
-    pub fn future<R: Returns>(future: impl Future<Output = R> + Send + 'static) -> Self {
-        Self(Work::Future(Box::pin(async move { future.await.into_outcome() })))
+    pub fn future<R>(future: impl Future<Output = R> + Send + 'static, finish: fn(R) -> Outcome) -> Self
+    where
+        R: 'static,
+    {
+        Self(Work::Future(Box::pin(async move { finish(future.await) })))
     }
 
     /// A use of a plain `fn`, which may block.
-    pub fn blocking<R: Returns>(function: impl FnOnce() -> R + Send + 'static) -> Self {
-        Self(Work::Blocking(Box::new(move || function().into_outcome())))
+    pub fn blocking<R: 'static>(function: impl FnOnce() -> R + Send + 'static, finish: fn(R) -> Outcome) -> Self {
+        Self(Work::Blocking(Box::new(move || finish(function()))))
     }
 }

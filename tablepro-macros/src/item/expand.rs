@@ -45,7 +45,7 @@ pub fn item(
     let [title, scope, mime_type] =
         [&attribute.title, &attribute.scope, &attribute.mime_type].map(|text| option(text.as_ref()));
     let timeout = option(attribute.timeout_millis.map(|millis| quote!(::core::time::Duration::from_millis(#millis))));
-    let bind = bind(signature);
+    let bind = bind(signature, &returns);
     let register = register(
         attribute,
         function,
@@ -142,7 +142,7 @@ fn find_successor(path: &Path) -> TokenStream {
     }
 }
 
-fn bind(Signature { function, is_async, parameters, .. }: &Signature) -> TokenStream {
+fn bind(Signature { function, is_async, parameters, .. }: &Signature, returns: &TokenStream) -> TokenStream {
     let [arguments, context] = ["__arguments", "__context"].map(|name| Ident::new(name, Span::mixed_site()));
     let (mut slots, mut borrows, mut values, mut names) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, parameter) in parameters.iter().enumerate() {
@@ -160,14 +160,14 @@ fn bind(Signature { function, is_async, parameters, .. }: &Signature) -> TokenSt
             None => quote!(#carried::take(#slot, #context) #unwrap),
         };
         slots.push(quote!(#(#gates)* let mut #slot = #carried::slot();));
-        borrows.push(quote!(#(#gates)* #carried::lend(&mut #slot)));
+        borrows.push(quote_spanned!(ty.span()=> #(#gates)* #carried::lend(&mut #slot)));
         values.push(quote!(#(#gates)* let #slot = #value;));
         names.push(quote!(#(#gates)* #slot));
     }
     let job = if *is_async {
-        quote_spanned!(function.span()=> __tp::Job::future(#function(#(#names),*)))
+        quote_spanned!(function.span()=> __tp::Job::future(#function(#(#names),*), #returns::into_outcome))
     } else {
-        quote_spanned!(function.span()=> __tp::Job::blocking(move || #function(#(#names),*)))
+        quote_spanned!(function.span()=> __tp::Job::blocking(move || #function(#(#names),*), #returns::into_outcome))
     };
     quote! {
         #[allow(deprecated, unused_variables)]

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
+use tablepro_contract::NOTICE_KEY;
 
 use super::{Finished, print};
 use crate::lifetime::with_runtime;
@@ -51,7 +52,7 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
     } else if reply.is_error() {
         eprintln!("error: {text}");
     } else if stdout.is_terminal() && reply.structured().is_object() {
-        print(stdout, &format!("{:#}", reply.structured()))?;
+        print(stdout, &format!("{:#}", serde_json::from_str::<Value>(&text)?))?;
     } else if !text.is_empty() {
         print(stdout, &text)?;
     }
@@ -92,7 +93,7 @@ fn arguments(words: &[&str]) -> Finished<Value> {
     }
 }
 
-/// Text blocks as they are and other blocks as JSON, without the block that only repeats the notices.
+/// Text blocks as they are and other blocks as JSON, without the notices, which go to stderr.
 fn text(reply: &TestReply, notices: &[&str]) -> String {
     let Some(mut blocks) = reply.result()["content"].as_array().map(Vec::as_slice) else { return reply.text() };
     if let [before @ .., last] = blocks
@@ -101,5 +102,9 @@ fn text(reply: &TestReply, notices: &[&str]) -> String {
         blocks = before;
     }
     let lines = blocks.iter().map(|block| block["text"].as_str().map_or_else(|| block.to_string(), str::to_owned));
-    lines.collect::<Vec<_>>().join("\n")
+    let text = lines.collect::<Vec<_>>().join("\n");
+    match text.strip_prefix(&format!("{{\"{NOTICE_KEY}\":{}", reply.structured()[NOTICE_KEY])) {
+        Some(members) => format!("{{{}", members.trim_start_matches(',')),
+        None => text,
+    }
 }
