@@ -175,6 +175,7 @@ fn release() {
 fn main() {
     let parts: [(&str, fn()); 3] = [("incremental", incremental), ("scale", scale), ("release", release)];
     let is_named = |name: &str| std::env::args().any(|argument| argument == name);
-    let all = !parts.iter().any(|(name, _)| is_named(name));
+    // `cargo test --all-targets` runs this too, but without `--bench`.
+    let all = is_named("--bench") && !parts.iter().any(|(name, _)| is_named(name));
     parts.into_iter().filter(|(name, _)| all || is_named(name)).for_each(|(_, run)| run());
 }
