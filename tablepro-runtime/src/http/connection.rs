@@ -23,6 +23,8 @@ use crate::dispatch::unless_panicked;
 /// How long, and for how many bytes, a closing connection is still read from.
 const LINGER: Duration = Duration::from_secs(2);
 const LINGER_BYTES: usize = 256 << 20;
+/// A response up to this size is joined to its head.
+const JOINED_BYTES: usize = 1024;
 
 /// What a connection has been told to do, in the order that it can be told.
 #[derive(Clone, Copy)]
@@ -166,6 +168,14 @@ impl AsyncWrite for Socket<'_> {
         task: &mut Context<'_>,
         slices: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
+        // The system sends one small buffer for less than it gathers two.
+        if let [head, body] = slices
+            && let Some(joined) = [0; JOINED_BYTES].get_mut(..head.len() + body.len())
+        {
+            joined[..head.len()].copy_from_slice(head);
+            joined[head.len()..].copy_from_slice(body);
+            return self.poll_write(task, joined);
+        }
         let written = Pin::new(&mut *self.stream).poll_write_vectored(task, slices);
         self.noting(written)
     }

@@ -26,14 +26,16 @@ use crate::registry::Entry;
 use crate::reply::BoxFuture;
 use crate::state::lock;
 
-/// This much work in sight is worth waking another core for.
-const BACKLOG_NANOS: u64 = 50_000;
+/// This much work is worth waking another core for.
+const HEAVY_NANOS: u64 = 30_000;
 /// A function that last took this long is not made to wait its turn for a core, since it may not need one.
 const SLOW_MICROS: u32 = 1000;
 /// More threads are called when no task has started for one or two of these.
 const TICK: Duration = Duration::from_millis(2);
 /// Tasks that keep waking themselves cannot keep the sockets from being looked at for longer than this many runs.
 const RUNS_BETWEEN_LOOKS: u64 = 61;
+/// Reading the clock around every run would show in the cost of a light call.
+const RUNS_BETWEEN_TIMINGS: u64 = 5;
 
 thread_local! {
     /// Whether this thread is waiting on the sockets.
@@ -199,22 +201,21 @@ impl Crew {
                 state.active += 1;
             }
             if let Some(took) = took.take() {
-                state.run_nanos = (state.run_nanos * 3 + u64::min(took, BACKLOG_NANOS * 2)) / 4;
+                state.run_nanos = (state.run_nanos * 3 + u64::min(took, HEAVY_NANOS * 5)) / 4;
             }
             let look_is_due = state.runs.is_multiple_of(RUNS_BETWEEN_LOOKS) && !state.attended && !looked;
             looked = false;
             if let Some(runnable) = state.ready.pop_front_if(|_| !look_is_due) {
                 state.runs += 1;
-                // Other connections may have sent what no one has seen yet.
-                let in_sight = state.ready.len().max((self.connections.load(Relaxed) > 1).into()) as u64;
-                if state.active < self.cores && !state.attended && state.run_nanos * in_sight >= BACKLOG_NANOS {
+                let is_timed = state.runs.is_multiple_of(RUNS_BETWEEN_TIMINGS);
+                if self.wants_help(&state) {
                     self.recruit(state, 1);
                 } else {
                     drop(state);
                 }
-                let started = Instant::now();
+                let started = is_timed.then(Instant::now);
                 runnable.run();
-                took = Some(started.elapsed().as_nanos().try_into().unwrap_or(u64::MAX));
+                took = started.map(|started| started.elapsed().as_nanos().try_into().unwrap_or(u64::MAX));
             } else if state.attended || (state.dismissed && state.ready.is_empty()) {
                 return state.active -= 1;
             } else {
@@ -222,6 +223,14 @@ impl Crew {
                 looked = true;
             }
         }
+    }
+
+    fn wants_help(&self, state: &State) -> bool {
+        // Light calls cost their client as much as us, so they leave a core for one on this machine, or for a proxy.
+        let cores = if state.run_nanos >= HEAVY_NANOS { self.cores } else { self.cores - 1 };
+        // Other connections may have sent what no one has seen yet.
+        let in_sight = state.ready.len().max((self.connections.load(Relaxed) > 1).into()) as u64;
+        state.active < cores && !state.attended && state.run_nanos * in_sight >= HEAVY_NANOS
     }
 
     /// Waits on the sockets until a task is ready. If one is already, it only looks at them.

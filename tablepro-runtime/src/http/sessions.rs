@@ -1,10 +1,9 @@
 //! The sessions that are open, each bound to the caller who opened it, until it is ended or has been idle too long.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
-
-use tokio::time::Instant;
 
 use super::header::HeaderValue;
 use super::{Rejection, StatusCode};
@@ -13,6 +12,8 @@ use crate::protocol::Session;
 use crate::state::lock;
 
 const SESSION_NOT_FOUND: i32 = -32001;
+/// Idle time is counted in sweeps, this many to the limit, so that a request need not read the clock.
+const SWEEPS: u32 = 32;
 
 pub(super) struct Sessions {
     open: Mutex<HashMap<Box<str>, Arc<Kept>>>,
@@ -25,7 +26,7 @@ pub(super) struct Sessions {
 pub(super) struct Kept {
     pub(super) session: Arc<Session>,
     pub(super) caller: Option<Arc<Caller>>,
-    used: Mutex<Instant>,
+    idle_sweeps: AtomicU32,
 }
 
 /// A session in use. Its idle time starts when the last of these is dropped.
@@ -51,7 +52,7 @@ impl Sessions {
         if open.len() >= self.most {
             return Err(Rejection::at_limit(self.most, "sessions"));
         }
-        open.insert(id.as_str().into(), Arc::new(Kept { session, caller, used: Mutex::new(Instant::now()) }));
+        open.insert(id.as_str().into(), Arc::new(Kept { session, caller, idle_sweeps: AtomicU32::new(0) }));
         Ok(HeaderValue::try_from(id).expect("hexadecimal digits fit in a header"))
     }
 
@@ -75,7 +76,8 @@ impl Sessions {
     }
 
     fn expire(&self) {
-        let is_idle = |kept: &Arc<Kept>| Arc::strong_count(kept) == 1 && lock(&kept.used).elapsed() >= self.idle;
+        let is_idle =
+            |kept: &Arc<Kept>| Arc::strong_count(kept) == 1 && kept.idle_sweeps.fetch_add(1, Relaxed) >= SWEEPS;
         let expired: Vec<_> = lock(&self.open).extract_if(|_, kept| is_idle(kept)).collect();
         for (_, kept) in expired {
             kept.stop();
@@ -93,13 +95,13 @@ impl Kept {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        *lock(&self.0.used) = Instant::now();
+        self.0.idle_sweeps.store(0, Relaxed);
     }
 }
 
 async fn sweep(sessions: Weak<Sessions>, idle: Duration) {
     loop {
-        tokio::time::sleep((idle / 16).clamp(Duration::from_millis(10), Duration::from_mins(1))).await;
+        tokio::time::sleep((idle / SWEEPS).max(Duration::from_millis(1))).await;
         let Some(sessions) = sessions.upgrade() else { return };
         sessions.expire();
     }
