@@ -2,6 +2,10 @@
 //!
 //! The rules are `const fn`s, so rustc, `contract check` and `tablepro-contract diff` all run the same ones.
 
+#[cfg(feature = "cli")]
+mod automata;
+#[cfg(feature = "cli")]
+pub mod catalog;
 mod check;
 mod codec;
 mod copy;

@@ -30,10 +30,8 @@ impl<'s> Document<'s> {
                 Value::Object(members) => {
                     for (keyword, member) in members {
                         match (keyword.as_str(), member) {
-                            ("$id", Value::String(id)) => {
-                                drop(named.insert(id.trim_end_matches('#').to_owned(), value))
-                            }
-                            ("$anchor", Value::String(anchor)) => drop(named.insert(format!("#{anchor}"), value)),
+                            ("$id", Value::String(id)) => _ = named.insert(id.trim_end_matches('#').to_owned(), value),
+                            ("$anchor", Value::String(anchor)) => _ = named.insert(format!("#{anchor}"), value),
                             _ => rest.push(member),
                         }
                     }

@@ -28,7 +28,7 @@ pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, type
         | Rule::FeatureDropped => true,
         Rule::ErrorAdded | Rule::ErrorRemoved | Rule::ExampleAdded | Rule::ExampleRemoved => true,
         Rule::Narrowed(Aspect::Constraint("oneOf")) | Rule::Widened(Aspect::Constraint("oneOf")) => true,
-        _ if ancestors(comparison, index).any(|index| matches!(comparison.step(index).segment, Segment::Key)) => true,
+        _ if comparison.ancestors(index).any(|index| matches!(comparison.step(index).segment, Segment::Key)) => true,
         Rule::Narrowed(Aspect::Keys) | Rule::Widened(Aspect::Keys) => is_spelt_otherwise(index),
         Rule::FieldAdded | Rule::FieldRemoved => step.parts[typed].is_none() && is_spelt_otherwise(parent),
         // Null and absence are one thing in an optional field.
@@ -40,11 +40,6 @@ pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, type
         }
         _ => false,
     }
-}
-
-/// A step and those above it.
-pub(crate) fn ancestors(comparison: &Comparison<'_>, index: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(index), |index| comparison.step(*index).parent)
 }
 
 /// Whether a schema says of an object only that it is one.

@@ -201,7 +201,7 @@ fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 /// Text with its control characters spelt out, so that it cannot start a line or drive a terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() { printable.extend(character.escape_default()) } else { printable.push(character) }

@@ -8,7 +8,7 @@ mod renames;
 use serde_json::Value;
 
 pub use self::drift::drift;
-pub use self::formats::Format;
+pub use self::formats::{Format, printable};
 use crate::rules::{Comparison, Finding, Verdict};
 use crate::values::{Matcher, Patterns, Reading};
 use crate::witness::{self, Readings};

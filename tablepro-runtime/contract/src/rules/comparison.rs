@@ -159,6 +159,12 @@ impl<'a> Comparison<'a> {
         &self.slots[index].step
     }
 
+    /// A step and those above it.
+    #[cfg(feature = "report")]
+    pub(crate) fn ancestors(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |index| self.step(*index).parent)
+    }
+
     pub(super) const fn write_segments(&self, index: usize, with_root: bool, message: &mut Message<'_>) {
         let (mut trail, mut len, mut root) = ([Segment::Element; LONGEST_PATH], 0, index);
         while let Some(parent) = self.step(root).parent {

@@ -264,7 +264,8 @@ impl<'a, 'room> Walk<'a, 'room> {
     const fn visit(&mut self, index: usize) {
         let (old, new) = (self.node(index, OLD), self.node(index, NEW));
         // Plain nodes are judged wherever they occur, so that two fields which share one are both reported.
-        if !(is_plain(old) && is_plain(new)) && !self.is_first_visit(index) {
+        let are_plain = is_plain(old) && is_plain(new);
+        if !are_plain && !self.is_first_visit(index) {
             return;
         }
         match (old.base(), new.base()) {

@@ -13,6 +13,9 @@ use crate::rules::{Comparison, Finding, Fit, Rule, Segment, Verdict};
 use crate::values::{Patterns, Reading};
 use crate::{Constraint, Direction, Node};
 
+/// A value any deeper could not be read back as JSON.
+const DEEPEST_PLACE: usize = 80;
+
 /// How the old and the new side each read their arguments.
 pub(crate) type Readings = [Reading; 2];
 
@@ -27,6 +30,9 @@ pub(crate) fn find(
         Direction::Input => (OLD, inputs),
         Direction::Output => (NEW, [Reading::Schema, Reading::Result]),
     };
+    if comparison.ancestors(finding.place.0).nth(DEEPEST_PLACE).is_some() {
+        return None;
+    }
     let mut sampler = Sampler::new(patterns, sent_as);
     let shows = |sampler: &mut Sampler<'_>, index, value: &Value| {
         sampler.fit(comparison.at(index, 1 - side), value, read_as) == Fit::No

@@ -1,0 +1,209 @@
+//! What JSON Schema can say beyond the labelled cases, each with a near miss.
+
+use serde_json::{Value, json};
+use tablepro_contract::Direction::{self, Input, Output};
+use tablepro_contract::report::Report;
+use tablepro_contract::rules::Verdict::{self, Breaking, Compatible, Undecided};
+
+use crate::{assert_witnesses_are_real, compare, holding, tool};
+
+#[track_caller]
+fn assert_verdict(direction: Direction, old: &Value, new: &Value, verdict: Verdict) -> Report {
+    let (old, new) = (tool(direction, &holding(old)), tool(direction, &holding(new)));
+    let report = compare(old.clone(), new.clone());
+    assert_eq!(report.verdict(), verdict, "{report:#?}");
+    assert_witnesses_are_real(&report, &old, &new);
+    report
+}
+
+/// Going from `wide` to `narrow` breaks an input, with a witness, and going back does not. For an output it is reversed.
+#[track_caller]
+fn assert_narrower(narrow: Value, wide: Value) {
+    assert!(assert_verdict(Input, &wide, &narrow, Breaking).changes[0].witness.is_some(), "no witness");
+    assert!(!assert_verdict(Input, &narrow, &wide, Compatible).changes.is_empty(), "not reported");
+    assert_verdict(Output, &narrow, &wide, Breaking);
+    assert_verdict(Output, &wide, &narrow, Compatible);
+}
+
+#[track_caller]
+fn assert_same(one: Value, other: Value) {
+    for (direction, old, new) in [(Input, &one, &other), (Input, &other, &one), (Output, &one, &other)] {
+        let report = assert_verdict(direction, old, new, Compatible);
+        assert!(report.changes.is_empty(), "{report:#?}");
+    }
+}
+
+fn matching(pattern: &str) -> Value {
+    json!({ "type": "string", "pattern": pattern })
+}
+
+fn with(mut schema: Value, more: Value) -> Value {
+    schema.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    schema
+}
+
+fn pair() -> Value {
+    json!({ "type": "object", "properties": { "a": { "type": "string" }, "b": { "type": "string" } } })
+}
+
+#[test]
+fn patterns_are_compared_by_the_strings_that_they_match() {
+    assert_same(matching(r"^\d{2,3}$"), matching("^[0-9][0-9][0-9]?$"));
+    assert_same(matching(r"^[\w-.]+\/$"), matching("^[A-Za-z0-9_.-]+/$"));
+    assert_same(matching("^(a|b)$"), json!({ "enum": ["a", "b"] }));
+    assert_narrower(matching("^ab$"), matching("ab"));
+    assert_narrower(matching(r"\bcat\b"), matching("cat"));
+    assert_narrower(matching("^[a-z]+$"), matching(r"^\p{L}+$"));
+}
+
+#[test]
+fn patterns_lengths_and_formats_bear_on_each_other() {
+    assert_narrower(matching("^[a-z]{1,5}$"), json!({ "type": "string", "minLength": 1, "maxLength": 5 }));
+    assert_narrower(json!({ "type": "string", "format": "uuid" }), json!({ "type": "string", "maxLength": 36 }));
+    assert_narrower(json!({ "type": "string", "format": "date" }), matching("^[0-9-]+$"));
+    assert_narrower(json!({ "enum": ["2024-05-17"] }), json!({ "type": "string", "format": "date" }));
+    assert_narrower(
+        with(matching("^a+$"), json!({ "maxLength": 9000 })),
+        with(matching("^[ab]+$"), json!({ "maxLength": 9000 })),
+    );
+    assert_verdict(
+        Input,
+        &json!({ "type": "string" }),
+        &json!({ "type": "string", "format": "house-style" }),
+        Breaking,
+    );
+}
+
+#[test]
+fn a_pattern_that_is_not_regular_is_decided_only_where_that_is_certain() {
+    assert_verdict(Input, &matching("^(?!a)[a-z]+$"), &matching("^[a-z]*$"), Compatible);
+    assert_verdict(Input, &json!({ "type": "string" }), &matching("^(?!a)[a-z]+$"), Breaking);
+    assert_verdict(Input, &matching("^(?!a)[a-z]+$"), &matching("^(?!b)[a-z]+$"), Undecided);
+    assert_verdict(Input, &matching(r"^(a+)\1$"), &matching(r"^(a*)\1$"), Undecided);
+}
+
+#[test]
+fn steps_and_excluded_values_are_decided() {
+    assert_narrower(json!({ "type": "number", "multipleOf": 0.5 }), json!({ "type": "number", "multipleOf": 0.25 }));
+    assert_narrower(
+        json!({ "type": "string", "not": { "enum": ["a", "b"] } }),
+        json!({ "type": "string", "not": { "const": "a" } }),
+    );
+    assert_same(
+        json!({ "type": "integer", "minimum": 0, "not": { "const": 0 } }),
+        json!({ "type": "integer", "minimum": 1 }),
+    );
+    assert_same(
+        json!({ "type": "integer", "minimum": 1, "maximum": 3 }),
+        json!({ "type": "integer", "enum": [3, 2, 1] }),
+    );
+    assert_same(json!({ "type": "boolean" }), json!({ "enum": [true, false] }));
+    assert_same(json!({ "anyOf": [{ "not": {} }, { "type": "string" }] }), json!({ "type": "string" }));
+}
+
+#[test]
+fn integer_and_number_are_two_types_unless_both_are_named() {
+    assert_same(json!({ "type": ["integer", "number"] }), json!({ "type": "number" }));
+    assert_verdict(
+        Input,
+        &json!({ "type": "integer" }),
+        &json!({ "anyOf": [{ "type": "integer" }, { "type": "number" }] }),
+        Compatible,
+    );
+    assert_verdict(Input, &json!({ "type": ["integer", "null"] }), &json!({ "type": ["number", "null"] }), Breaking);
+    assert_verdict(
+        Input,
+        &json!({ "type": "integer", "enum": [1, 2] }),
+        &json!({ "type": "number", "enum": [1, 2] }),
+        Breaking,
+    );
+}
+
+#[test]
+fn conditions_between_fields_are_seen() {
+    assert_narrower(with(pair(), json!({ "dependentRequired": { "a": ["b"] } })), pair());
+    assert_narrower(with(pair(), json!({ "if": { "required": ["a"] }, "then": { "required": ["b"] } })), pair());
+    assert_narrower(with(pair(), json!({ "not": { "required": ["a", "b"] } })), pair());
+    assert_narrower(with(pair(), json!({ "anyOf": [{ "required": ["a"] }, { "required": ["b"] }] })), pair());
+    assert_narrower(json!({ "type": "array", "contains": { "const": 1 } }), json!({ "type": "array" }));
+}
+
+#[test]
+fn a_condition_on_a_new_field_binds_no_old_call() {
+    let old = json!({ "type": "object", "properties": { "a": { "type": "string" } } });
+    assert_verdict(Input, &old, &with(pair(), json!({ "dependentRequired": { "b": ["a"] } })), Compatible);
+    assert_verdict(
+        Input,
+        &old,
+        &with(pair(), json!({ "dependentSchemas": { "b": { "required": ["a"] } } })),
+        Compatible,
+    );
+    let either = with(pair(), json!({ "oneOf": [{ "required": ["a"] }, { "required": ["b"] }] }));
+    assert_verdict(Input, &with(old, json!({ "required": ["a"] })), &either, Compatible);
+}
+
+#[test]
+fn a_changed_constraint_that_cannot_be_decided_is_reported_as_such() {
+    let keyed =
+        |length| json!({ "type": "object", "patternProperties": { "^x": { "maxLength": length }, "^y": true } });
+    let report = assert_verdict(Input, &keyed(5), &keyed(3), Undecided);
+    assert_eq!(report.changes[0].sentence, "parameter `v` has a new or changed `patternProperties` constraint");
+    assert_same(keyed(5), with(keyed(5), json!({ "description": "Only prose differs." })));
+}
+
+#[test]
+fn an_object_with_an_enum_of_operations_may_become_a_union_of_them() {
+    let operation = |op: Value| json!({ "type": "object", "properties": { "op": op, "id": { "type": "string" } }, "required": ["op"] });
+    let union =
+        |ops: &[&str]| json!({ "oneOf": Vec::from_iter(ops.iter().map(|op| operation(json!({ "const": op })))) });
+    let plain = operation(json!({ "enum": ["get", "put", "cut"] }));
+    assert_narrower(plain.clone(), union(&["get", "put", "cut", "list"]));
+    assert_narrower(union(&["get", "put"]), plain);
+}
+
+#[test]
+fn a_struct_may_become_a_map_but_not_just_lose_its_fields() {
+    assert_verdict(
+        Input,
+        &pair(),
+        &json!({ "type": "object", "additionalProperties": { "type": "string" } }),
+        Compatible,
+    );
+    assert_verdict(
+        Input,
+        &pair(),
+        &json!({ "type": "object", "additionalProperties": { "type": "integer" } }),
+        Breaking,
+    );
+    assert_verdict(Input, &pair(), &json!({ "type": "object", "properties": {} }), Breaking);
+    assert_verdict(
+        Output,
+        &pair(),
+        &json!({ "type": "object", "additionalProperties": { "type": "string" } }),
+        Breaking,
+    );
+}
+
+#[test]
+fn prompts_and_resources_are_under_contract() {
+    let catalog = |required, query: &str| {
+        json!({
+            "prompts": [{ "name": "p", "arguments": [{ "name": "topic", "required": required }] }],
+            "resourceTemplates": [{ "name": "r", "uriTemplate": format!("db://{{table}}{{?{query}}}") }],
+        })
+    };
+    assert_eq!(compare(catalog(true, "a"), catalog(false, "a,b")).verdict(), Compatible);
+    let report = compare(catalog(false, "a,b"), catalog(true, "a"));
+    let sentences: Vec<_> = report.changes.iter().map(|change| &change.sentence).collect();
+    assert_eq!(sentences, ["parameter `b` was removed", "parameter `topic` is now required"]);
+}
+
+#[test]
+fn likely_renames_are_suggested() {
+    let taking = |name: &str, key: &str, value: &str| json!({ "name": name, "inputSchema": { "properties": { key: { "type": "integer" }, "state": { "enum": [value, "x"] } } } });
+    let old = json!([taking("list", "per_page", "open"), taking("run_query", "n", "a"), taking("zap", "z", "a")]);
+    let new = json!([taking("list", "perPage", "OPEN"), taking("execute_query", "n", "a"), taking("other", "o", "a")]);
+    let report = compare(old, new);
+    let renames: Vec<_> = report.changes.iter().filter_map(|change| change.renamed_to.as_deref()).collect();
+    assert_eq!(renames, ["perPage", "OPEN", "execute_query"]);
+}
