@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::automata::Automata;
 use crate::lower::{self, LowerError};
+use crate::report::blind_spots::flatten_unions;
 use crate::report::{Change, Report};
 use crate::rules::view::{NEW, OLD};
 use crate::rules::{self, Changes, Verdict};
@@ -190,6 +191,8 @@ fn compare(kind: Kind, entries: [&Entry; 2], automata: &mut Automata) -> Result<
     };
     let (mut items, mut readings) = ([item(OLD)?, item(NEW)?], [Reading::Schema; 2]);
     if let Some(typed) = typed {
+        // An alias in a new lock still takes the old listing's calls.
+        flatten_unions(&mut items[typed].graph, typed == NEW);
         published::fold_operations(&mut items, typed);
         readings[typed] = Reading::Arguments;
     }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::report::blind_spots::{declares_nothing, is_blind_spot};
-use crate::rules::view::{At, EVERY_KIND, NULL, Side};
+use crate::rules::view::{At, EVERY_KIND, NULL, Side, Variant};
 use crate::rules::{Aspect, Comparison, Finding, Rule};
 use crate::values::formats;
 use crate::{Count, DefaultValue, Direction, ItemBuf, Kind, Literal, Node, Object, Output, Part};
@@ -16,17 +16,11 @@ pub(super) fn fold_operations(items: &mut [ItemBuf; 2], typed: Side) {
     if !is_union || listing_is_union {
         return;
     }
-    let (mut operations, mut rest) = (0, vec![root(&items[typed])]);
-    let mut uses: BTreeMap<&str, Vec<Part>> = BTreeMap::new();
-    while let Some(at) = rest.pop() {
-        match at.base() {
-            Node::Union(_) => rest.extend(at.variants().map(|variant| variant.at)),
-            Node::Object(object) => {
-                operations += 1;
-                at.graph.slice(object.fields).iter().for_each(|field| uses.entry(field.name).or_default().push(*field));
-            }
-            _ => {}
-        }
+    let (mut operations, mut uses) = (0, BTreeMap::<&str, Vec<Part>>::new());
+    for Variant { at, .. } in root(&items[typed]).variants() {
+        let Node::Object(object) = at.base() else { continue };
+        operations += 1;
+        at.graph.slice(object.fields).iter().for_each(|field| uses.entry(field.name).or_default().push(*field));
     }
 
     let ItemBuf { head, graph } = &mut items[typed];
@@ -91,11 +85,18 @@ pub(super) fn is_unpublished(comparison: &Comparison<'_>, finding: &Finding, typ
     }
 }
 
-/// A listing leaves out the bounds that only a 64-bit type sets, since JavaScript would round them.
+/// A listing leaves out the bounds that only a 64-bit type sets, and gives an exclusive bound as an inclusive one.
 fn are_one_range(own: At<'_>, listed: At<'_>) -> bool {
-    let (Node::Integer(own), Node::Integer(listed)) = (own.base(), listed.base()) else { return false };
-    (own.min == listed.min || own.min <= i64::MIN.into() && listed.min < own.min)
-        && (own.max == listed.max || own.max >= i64::MAX.into() && listed.max > own.max)
+    match (own.base(), listed.base()) {
+        (Node::Integer(own), Node::Integer(listed)) => {
+            (own.min == listed.min || own.min <= i64::MIN.into() && listed.min < own.min)
+                && (own.max == listed.max || own.max >= i64::MAX.into() && listed.max > own.max)
+        }
+        (Node::Number(own), Node::Number(listed)) => {
+            [own.min, own.min.next_down()].contains(&listed.min) && [own.max, own.max.next_up()].contains(&listed.max)
+        }
+        _ => false,
+    }
 }
 
 /// Whether a listing gives a whole type in a plainer form: a tuple as a list, any value as a union of the JSON types,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Lowered, Lowering, address};
 use crate::rules::Fit;
-use crate::rules::view::{At, is_promised};
+use crate::rules::view::At;
 use crate::values::{Reading, admits};
 use crate::{Literal, Node, NodeId, Part, intern};
 
@@ -140,7 +140,7 @@ fn tag_of(at: At<'_>, name: &str) -> Option<&'static str> {
 fn only_key(at: At<'_>) -> Option<&'static str> {
     let Node::Object(object @ crate::Object { entries: None, .. }) = at.base() else { return None };
     match at.graph.slice(object.fields) {
-        [field] if field.required && is_promised(at.graph, field) => Some(field.name),
+        [field] if field.required => Some(field.name),
         _ => None,
     }
 }

@@ -4,7 +4,32 @@
 
 use crate::rules::view::{At, Side};
 use crate::rules::{Aspect, Comparison, Finding, Rule, Segment, is_every_key};
-use crate::{Entries, Node, Object};
+use crate::{Entries, GraphBuf, Literal, Node, Object, Part};
+
+/// Spells the unions of a graph as JSON Schema does: none within another, and with aliases only if `keep_aliases`.
+pub(crate) fn flatten_unions(graph: &mut GraphBuf, keep_aliases: bool) {
+    for id in 0..graph.nodes.len() {
+        let Node::Union(parts) = graph.nodes[id] else { continue };
+        let (mut flat, mut seen) = (Vec::new(), vec![id]);
+        let mut rest: Vec<_> = graph.graph().slice(parts).iter().rev().copied().collect();
+        while let Some(outer) = rest.pop() {
+            match graph.nodes[outer.node] {
+                _ if outer.alias_of.is_some() && !keep_aliases => {}
+                Node::Union(_) if seen.contains(&outer.node) => {}
+                Node::Union(inner) if !outer.life.unstable => {
+                    seen.push(outer.node);
+                    let name = |inner: &Part| if outer.name.is_empty() { inner.name } else { outer.name };
+                    rest.extend(
+                        graph.graph().slice(inner).iter().rev().map(|inner| Part { name: name(inner), ..*inner }),
+                    );
+                }
+                Node::Literal(Literal::Text(name)) => flat.push(Part { name, ..outer }),
+                _ => flat.push(outer),
+            }
+        }
+        graph.nodes[id] = Node::Union(graph.push_parts(flat));
+    }
+}
 
 /// Whether a finding between the Rust types on the side `typed` and a schema on the other side is one of them.
 pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, typed: Side) -> bool {

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::blind_spots::is_blind_spot;
+use super::blind_spots::{flatten_unions, is_blind_spot};
 use crate::rules::view::OLD;
 use crate::rules::{Changes, Finding, Rule};
-use crate::{Direction, GraphBuf, Head, Item, Output, lower};
+use crate::{Direction, GraphBuf, Head, Item, Node, Object, Output, lower};
 
 /// Checks that `schema` allows just what the arguments or the result of `item` do. Aliases, unstable fields, opaque
 /// types, defaults, and null in an optional field are left aside.
@@ -14,19 +14,20 @@ use crate::{Direction, GraphBuf, Head, Item, Output, lower};
 /// Where the two disagree, one place a line.
 pub fn drift(item: Item<'_>, direction: Direction, schema: &Value) -> Result<(), String> {
     let mut graph = GraphBuf { nodes: item.graph.nodes.to_vec(), parts: item.graph.parts.to_vec() };
+    flatten_unions(&mut graph, false);
     let root =
         lower::lower(schema, direction, &mut graph).map_err(|error| format!("the schema cannot be read: {error}"))?;
     let head = match direction {
         Direction::Input => Head { input: root, ..item.head },
         Direction::Output => Head { output: Output::Structured(root), ..item.head },
     };
-    let changes = Changes::new(item, Item { head, graph: graph.graph() });
+    let item = Item { graph: graph.graph(), ..item };
+    let changes = Changes::new(item, Item { head, ..item });
     let comparison = changes.comparison();
 
     let is_unstable = |finding: &Finding| {
         let Some((parent, part)) = comparison.step(finding.place.0).parent.zip(finding.new_part) else { return false };
-        let (crate::Node::Object(crate::Object { fields: parts, .. }) | crate::Node::Union(parts)) =
-            comparison.at(parent, OLD).base()
+        let (Node::Object(Object { fields: parts, .. }) | Node::Union(parts)) = comparison.at(parent, OLD).base()
         else {
             return false;
         };

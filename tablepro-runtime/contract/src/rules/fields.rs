@@ -3,7 +3,7 @@
 //! A declared field is a promise in both directions, so removing one breaks even where the object stays open.
 
 use super::scalars::{gap_unless, is_within};
-use super::view::{At, NEW, NUMBER, Names, OLD, Side, is_promised};
+use super::view::{At, NEW, NUMBER, Names, OLD, Side};
 use super::walk::{Gap, Segment, Step, Walk};
 use super::{Aspect, Fit, Rule, Verdict};
 use crate::{Count, DefaultValue, Entries, Literal, Node, NodeId, Object, Part, PartId, Text, same_text};
@@ -17,12 +17,15 @@ impl<'a> Walk<'a, '_> {
         let (mut id, mut matched) = (objects[OLD].fields.start, 0);
         while id < objects[OLD].fields.end {
             let field = &old.graph.parts[id];
-            if !is_promised(old.graph, field) {
+            if field.life.unstable {
                 // Never promised.
-            } else if let Some(twin) = names[NEW].find(field.name) {
+            } else if let Some(twin) = names[NEW].find(field.name)
+                // A field that can no longer have a value is as good as gone.
+                && (!is_never(new.to(new.graph.parts[twin].node)) || is_never(old.to(field.node)))
+            {
                 self.compare_fields(index, [id, twin], &mut names);
                 matched += 1;
-            } else {
+            } else if !is_never(old.to(field.node)) {
                 self.judge_lost_field(index, id, objects[NEW]);
             }
             id += 1;
@@ -31,7 +34,7 @@ impl<'a> Walk<'a, '_> {
         let mut id = objects[NEW].fields.start;
         while matched < objects[NEW].fields.len() && id < objects[NEW].fields.end {
             let field = &new.graph.parts[id];
-            if is_promised(new.graph, field) && names[OLD].find(field.name).is_none() {
+            if !field.life.unstable && names[OLD].find(field.name).is_none() {
                 self.judge_new_field(index, id, objects);
             }
             id += 1;
@@ -219,6 +222,10 @@ impl<'a> Walk<'a, '_> {
             self.report_gap(place, side, Gap::of(Aspect::Keys));
         }
     }
+}
+
+const fn is_never(at: At<'_>) -> bool {
+    matches!(at.base(), Node::Never)
 }
 
 const fn is_spelling_of(part: &Part, primary: &str) -> bool {

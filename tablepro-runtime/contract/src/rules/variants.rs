@@ -17,10 +17,10 @@ struct Choices<'a> {
     unnamed: Kinds,
 }
 
-/// What came of trying the receiver's variants.
+/// What came of trying the receiver's variants. A failure has the best verdict among them, if all were tried.
 enum Search<'a> {
     Placed,
-    Failed { best: Variant<'a>, unsure: bool },
+    Failed { best: Variant<'a>, verdict: Option<Verdict>, unsure: bool },
     NoCandidate,
 }
 
@@ -102,8 +102,9 @@ impl<'a> Walk<'a, '_> {
     }
 
     const fn accept(&mut self, step: Step) {
-        if let (Some(parent), [Some(old), Some(_)]) = (step.parent, step.parts)
+        if let (Some(parent), [Some(old), Some(new)]) = (step.parent, step.parts)
             && self.graphs[OLD].parts[old].alias_of.is_some()
+            && same_text(self.graphs[OLD].parts[old].name, self.graphs[NEW].parts[new].name)
         {
             self.compare_aliases(step, &mut [self.node(parent, OLD).names(), self.node(parent, NEW).names()]);
         } else {
@@ -219,7 +220,10 @@ impl<'a> Walk<'a, '_> {
             self.push(self.pair(index, sent, Variant { at: receiver, part: None, name: "" }, None));
             return;
         }
-        let search = self.search(index, sent, position, namesake.is_some(), None);
+        let mut search = self.search(index, sent, position, namesake.is_some(), None);
+        if namesake.is_some() && matches!(search, Search::NoCandidate) {
+            search = self.search(index, sent, position, false, None);
+        }
         if matches!(search, Search::Failed { .. })
             && namesake.is_none()
             && let Some(field) = splitting_field(sent.at, receiver)
@@ -256,7 +260,10 @@ impl<'a> Walk<'a, '_> {
         search: Search<'a>,
         pin: Option<(PartId, NodeId)>,
     ) -> bool {
-        if let Search::Failed { best, unsure } = search {
+        if self.is_on_trial() && matches!(search, Search::Failed { verdict: Some(Verdict::Breaking), .. }) {
+            // Why it fails would only be thrown away with the trial.
+            self.report(index, Rule::TypeChanged, Verdict::Breaking);
+        } else if let Search::Failed { best, unsure, .. } = search {
             let step = self.pair(index, sent, best, pin);
             self.accept(Step { unsure: step.unsure || unsure, ..step });
         }
@@ -285,22 +292,24 @@ impl<'a> Walk<'a, '_> {
         }
         let Some((likeliest, mut best)) = best else { return Search::NoCandidate };
         if count == 1 {
-            return Search::Failed { best, unsure: false };
+            return Search::Failed { best, verdict: None, unsure: false };
         }
-        let mut turn = 0;
+        let (mut turn, mut verdict) = (0, Verdict::Breaking);
         while turn < receiver.variant_count() {
             let other = (likeliest + turn) % receiver.variant_count();
             if let Some(home) = candidate(sent, receiver, other, by_name, pin) {
                 match self.trial(self.pair(index, sent, home, pin)) {
                     Some(Verdict::Compatible) => return Search::Placed,
-                    Some(Verdict::Undecided) if best_score != i64::MAX => (best, best_score) = (home, i64::MAX),
+                    Some(Verdict::Undecided) if matches!(verdict, Verdict::Breaking) => {
+                        (best, verdict) = (home, Verdict::Undecided)
+                    }
                     Some(_) => {}
-                    None => return Search::Failed { best, unsure: true },
+                    None => return Search::Failed { best, verdict: None, unsure: true },
                 }
             }
             turn += 1;
         }
-        Search::Failed { best, unsure: false }
+        Search::Failed { best, verdict: Some(verdict), unsure: false }
     }
 
     /// serde takes the first untagged variant that fits, so a new one in front can swallow an old one's calls.

@@ -140,7 +140,7 @@ impl<'a> At<'a> {
 
     pub const fn variant_of(self, id: PartId) -> Option<Variant<'a>> {
         let part = &self.graph.parts[id];
-        if !is_promised(self.graph, part) {
+        if part.life.unstable || matches!(self.graph.nodes[part.node], Node::Never) {
             return None;
         }
         Some(Variant { at: self.to(part.node), part: Some(id), name: part.name })
@@ -183,7 +183,7 @@ impl<'a> Names<'a> {
         };
         let Some(id) = found else { return None };
         self.expected = id + 1;
-        if is_promised(self.graph, &self.graph.parts[id]) { found } else { None }
+        if self.graph.parts[id].life.unstable { None } else { found }
     }
 
     /// The part that `id` is a spelling of: itself, unless it is an alias.
@@ -215,11 +215,6 @@ impl<'a> Names<'a> {
         }
         if low < self.parts.end && same_text(self.graph.parts[low].name, name) { Some(low) } else { None }
     }
-}
-
-/// Whether a part is in the contract at all: it is stable, and has a value.
-pub(crate) const fn is_promised(graph: Graph<'_>, part: &Part) -> bool {
-    !part.life.unstable && !matches!(graph.nodes[part.node], Node::Never)
 }
 
 const fn precedes(left: &str, right: &str) -> bool {

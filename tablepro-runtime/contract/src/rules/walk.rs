@@ -164,6 +164,10 @@ impl<'a, 'room> Walk<'a, 'room> {
         &self.slots[index].step
     }
 
+    pub const fn is_on_trial(&self) -> bool {
+        self.depth > 0
+    }
+
     pub const fn node(&self, index: usize, side: Side) -> At<'a> {
         At { graph: self.graphs[side], side, id: self.slots[index].step.nodes[side] }
     }
@@ -252,7 +256,8 @@ impl<'a, 'room> Walk<'a, 'room> {
     /// Compares the nodes of every step from `first` on, and of the steps that this adds.
     pub const fn drain(&mut self, first: usize) {
         let mut index = first;
-        while index < self.len && !self.out_of_room && !(self.depth > 0 && matches!(self.worst, Verdict::Breaking)) {
+        while index < self.len && !self.out_of_room && !(self.is_on_trial() && matches!(self.worst, Verdict::Breaking))
+        {
             if self.slots[index].step.pending {
                 self.slots[index].step.pending = false;
                 self.visit(index);

@@ -32,7 +32,25 @@ fn holding(schema: &Value) -> Value {
 }
 
 fn validator(schema: &Value) -> jsonschema::Validator {
-    jsonschema::options().should_validate_formats(true).build(schema).unwrap()
+    jsonschema::options().should_validate_formats(true).build(&with_integer_bounds(schema)).unwrap()
+}
+
+/// `jsonschema` knows no integer formats, so they are spelt out for it.
+fn with_integer_bounds(schema: &Value) -> Value {
+    let mut schema = match schema {
+        Value::Array(items) => return items.iter().map(with_integer_bounds).collect(),
+        Value::Object(members) => {
+            Value::from_iter(members.iter().map(|(key, value)| (key, with_integer_bounds(value))))
+        }
+        _ => return schema.clone(),
+    };
+    let bounds = match schema["format"].as_str() {
+        Some("int32") => json!({ "minimum": i32::MIN, "maximum": i32::MAX }),
+        Some("uint32") => json!({ "minimum": 0, "maximum": u32::MAX }),
+        _ => return schema,
+    };
+    schema["allOf"] = json!([bounds]);
+    schema
 }
 
 /// Checks every witness of a report against an independent validator, and returns how many there were.

@@ -69,6 +69,20 @@ fn a_renamed_value_may_keep_its_old_spelling() {
 }
 
 #[test]
+fn dropping_the_catch_all_of_a_tagged_enum_is_a_break() {
+    let with = |catch_all: bool| {
+        taking(|b| {
+            let (known, any) = (Part { name: "op", ..b.value("unknown") }, b.text("op"));
+            let known = Part::new("unknown", b.object([known]));
+            let other = Part { node: b.object([any]), ..alias("", known) };
+            b.union([known].into_iter().chain(catch_all.then_some(other)))
+        })
+    };
+    assert_eq!(found(&with(true), &with(true)), [] as [&str; 0]);
+    assert_eq!(found(&with(true), &with(false)), ["!type-narrowed input(unknown).op"]);
+}
+
+#[test]
 fn a_default_may_not_change_but_a_computed_one_waits_for_run_time() {
     let with = |default| with_fields(|b| [Part { default, ..optional(b.integer("n", 99)) }]);
     let [none, five] = [Literal::Null, Literal::Integer(5)].map(|value| with(DefaultValue::Known(value)));
