@@ -34,6 +34,19 @@ pub(super) const fn describe(at: At<'_>, message: &mut Message<'_>) {
     }
 }
 
+/// Tells one untagged object from the others.
+pub(super) const fn describe_required_fields(at: At<'_>, message: &mut Message<'_>) {
+    let Node::Object(object) = at.base() else { return };
+    let (mut fields, mut joint) = (at.graph.slice(object.fields), " with ");
+    while let [field, rest @ ..] = fields {
+        if field.required && field.alias_of.is_none() {
+            message.text(joint).code(field.name);
+            joint = ", ";
+        }
+        fields = rest;
+    }
+}
+
 const fn describe_one(at: At<'_>, message: &mut Message<'_>) {
     match at.base() {
         Node::Any => message.text("any value"),

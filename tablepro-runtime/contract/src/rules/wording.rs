@@ -1,6 +1,6 @@
 //! Puts a finding into words: what changed, and who is hurt. The compiler and the reports print the same ones.
 
-use super::describe::describe;
+use super::describe::{describe, describe_required_fields};
 use super::view::{At, NEW, OLD, Side};
 use super::walk::Segment;
 use super::{Aspect, Comparison, Finding, Hint, Rule, Verdict};
@@ -134,7 +134,7 @@ impl<'a> Comparison<'a> {
             if variant.is_scalar() {
                 describe(other, message.text(if is_new { ", not only " } else { ", only " }));
             } else {
-                message.text(" of this form");
+                describe_required_fields(variant, message);
             }
         }
     }

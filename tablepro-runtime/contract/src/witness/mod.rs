@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use self::samples::Sampler;
 use crate::rules::view::{At, NEW, OLD};
-use crate::rules::{Comparison, Finding, Fit, Rule, Segment, Verdict};
+use crate::rules::{Aspect, Comparison, Finding, Fit, Rule, Segment, Verdict};
 use crate::values::{Patterns, Reading};
 use crate::{Constraint, Direction, Node};
 
@@ -63,9 +63,16 @@ pub(crate) fn find(
         _ => return None,
     };
 
+    let is_about_constraint =
+        matches!(finding.rule, Rule::Narrowed(Aspect::Constraint(_)) | Rule::Widened(Aspect::Constraint(_)));
+    let mut unconstrained = comparison.at(start, 1 - side);
+    while let Some((_, base)) = unconstrained.constraint() {
+        unconstrained = base;
+    }
     values.into_iter().find_map(|mut value| {
         let mut index = start;
-        if !shows(&mut sampler, index, &value) {
+        let has_other_fault = is_about_constraint && sampler.fit(unconstrained, &value, read_as) == Fit::No;
+        if has_other_fault || !shows(&mut sampler, index, &value) {
             return None;
         }
         while let Some(parent) = comparison.step(index).parent {
