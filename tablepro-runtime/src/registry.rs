@@ -36,6 +36,7 @@ pub(crate) struct Entry {
 
 struct Resolved {
     normalized: Normalized<ItemBuf>,
+    spelt_out: Option<ItemBuf>,
     notice: Option<Notice>,
     part_notices: BTreeMap<PartId, Notice>,
     removed_inputs: OnceLock<Vec<Tombstone>>,
@@ -148,6 +149,12 @@ impl Entry {
         self.resolved().normalized.item.item()
     }
 
+    /// As [`Entry::item`], with opaque types spelt out: what its arguments are held against.
+    pub fn checked_item(&self) -> Item<'_> {
+        let resolved = self.resolved();
+        resolved.spelt_out.as_ref().unwrap_or(&resolved.normalized.item).item()
+    }
+
     /// Whether its result is sent as `{"result": …}`.
     pub fn wraps_result(&self) -> bool {
         self.resolved().normalized.wraps_result
@@ -208,6 +215,7 @@ impl Entry {
                 notice: Notice::of(&item.head.life, &subject, "", standing),
                 part_notices: part_notices(item, standing),
                 removed_inputs: OnceLock::new(),
+                spelt_out: crate::arguments::spell_out(&normalized.item),
                 normalized,
             })
         })

@@ -15,7 +15,10 @@ mod manual {
     }
 
     pages! {
+        activity: "activity",
+        arguments: "arguments",
         attributes: "attributes",
+        cache: "cache",
         from_rmcp: "from-rmcp",
         servers: "servers",
         tutorial: "tutorial",

@@ -6,6 +6,7 @@
 mod checker;
 mod cursor;
 mod keys;
+mod opaque;
 mod path;
 mod pattern;
 mod reader;
@@ -22,6 +23,7 @@ use tablepro_contract::{NodeId, PartId};
 
 use self::checker::{Checker, Effort, Halt};
 pub(crate) use self::cursor::{Broken, Cursor};
+pub(crate) use self::opaque::spell_out;
 use self::path::Path;
 use self::reader::{Reader, Stop};
 pub use self::refusal::Refusal;
@@ -75,7 +77,7 @@ type OnStop<'a> = &'a mut dyn FnMut(Stop, usize) -> Result<(), Stop>;
 impl<'a> Arguments<'a> {
     /// `json` starts with the arguments and may run on to the end of the message.
     pub(crate) fn new(entry: &'a Entry, json: &'a str, options: ArgumentOptions) -> Self {
-        let item = entry.item();
+        let item = entry.checked_item();
         let (rules, input) = (Rules(item.graph), item.head.input);
         Self { entry, rules, input, json, options, consumed: 0, announced: Vec::new() }
     }

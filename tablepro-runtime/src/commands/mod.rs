@@ -147,7 +147,7 @@ impl Server {
             "call" => call::run(self, root, matches),
             "docs" => docs::run(&self, matches),
             "activity" => activity::run(self, root, matches),
-            "install" => install::run(&self, matches),
+            "install" => install::run(&self, command, matches),
             "completions" => completions::run(command, matches),
             _ => Err(format!("`{name}` has nothing to run: add it with `Server::subcommand`").into()),
         }

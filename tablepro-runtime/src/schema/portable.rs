@@ -1,6 +1,6 @@
 //! Rewrites a schema from schemars into one that every client accepts, and puts the lifecycle's notices in it.
 //!
-//! The walk follows the item's graph alongside, through `guide`; within an opaque type it has no node to follow.
+//! The walk follows the item's graph alongside, through `guide`.
 
 use schemars::Schema;
 use serde_json::{Value, json};
@@ -47,13 +47,16 @@ struct Place<'a> {
 impl<'a> Portable<'a> {
     pub fn new(entry: &'a Entry, raw: &'a Schema, direction: Direction, audience: Audience) -> Self {
         let keeps_references = direction == Direction::Output && matches!(audience, Audience::Clients(_));
-        let (graph, expander) = (entry.item().graph, Expander::new(raw, keeps_references));
+        let (graph, expander) = (entry.checked_item().graph, Expander::new(raw, keeps_references));
         Self { entry, graph, raw, direction, audience, expander, kept: Vec::new() }
     }
 
     pub fn input(mut self, node: NodeId) -> Keywords {
         let (_, forms) = self.forms(self.raw.as_value(), Place::root(Some(node)));
-        input_root::merge(forms)
+        let mut root = input_root::merge(forms);
+        // Clients of existing APIs read it without looking whether it is there.
+        root.entry("required").or_insert(json!([]));
+        root
     }
 
     pub fn output(mut self, node: NodeId) -> Keywords {

@@ -101,7 +101,7 @@ async fn a_tool_is_listed_with_its_docs_limits_defaults_and_hints() {
     assert_eq!(listed("list_rows").await, expected);
     assert_eq!(
         listed("nothing").await["inputSchema"],
-        json!({ "type": "object", "properties": {}, "additionalProperties": false })
+        json!({ "type": "object", "properties": {}, "required": [], "additionalProperties": false })
     );
 }
 
@@ -137,7 +137,7 @@ async fn a_flattened_enum_becomes_one_object_whose_tag_says_what_goes_together()
     assert!(description.starts_with("- \"add\": Adds a row. Takes `position` (optional), `row`.\n"), "{description}");
     assert!(description.contains("- \"delete\": Deprecated: "), "{description}");
     let untagged = listed("draw").await["inputSchema"].take();
-    assert_eq!(untagged.get("required"), None);
+    assert_eq!(untagged["required"], json!([]));
     assert_eq!(
         untagged["description"],
         "Send one of these sets of arguments:\n- `point`.\n- `circle`.\n- `line`.\n- `named`."
@@ -183,4 +183,19 @@ async fn a_server_may_leave_its_input_objects_open_and_still_refuses_unknown_key
     let client = TestClient::new(Server::new(Catalog).open_input_schemas());
     assert!(!json!(client.tools().await).to_string().contains(r#""additionalProperties":false"#));
     assert!(client.call("nothing", json!({ "a": 1 })).await.is_error());
+}
+
+#[tokio::test]
+async fn keywords_that_clients_refuse_are_said_another_way() {
+    let expected = json!({
+        "type": "object",
+        "properties": {
+            "above": { "type": "integer", "minimum": 1, "maximum": 4_294_967_295_u32 },
+            "level": { "type": "integer", "minimum": 1, "maximum": 4, "description": "One of: 1, 2, 4." },
+            "word": { "type": "string", "pattern": "^(?!x)", "description": "Format: word." },
+        },
+        "required": ["above"],
+        "additionalProperties": false,
+    });
+    assert_eq!(parameter("foreign", "value").await, expected);
 }

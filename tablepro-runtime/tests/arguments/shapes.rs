@@ -130,3 +130,17 @@ async fn a_deprecated_part_earns_a_notice_only_when_it_is_sent() {
 async fn a_debug_build_refuses_a_result_that_breaks_its_shape() {
     assert!(refusal("overlong", "{}").await.contains("`name`: expected a string with 1 to 5 characters"));
 }
+
+#[tokio::test]
+async fn an_opaque_type_is_checked_and_repaired_by_its_schema() {
+    let sent = json!({ "value": r#"{"above":"1","word":"a"}"#, "open": { "id": 1.0, "more": [1] } });
+    let meant = json!({ "value": { "above": 1, "level": null, "word": "a" }, "open": { "id": 1, "more": [1] } });
+    assert_eq!(received("foreign", &sent.to_string()).await, meant);
+    let refusal = refusal("foreign", r#"{"value":{"above":0,"level":3,"wrod":"a"}}"#).await;
+    let starts =
+        ["`value.above`: expected an integer from 1", "`value.level`: expected 1", "unknown field `value.wrod`; did"];
+    assert!(
+        refusal.lines().count() == 3 && refusal.lines().zip(starts).all(|(line, start)| line.starts_with(start)),
+        "{refusal}"
+    );
+}

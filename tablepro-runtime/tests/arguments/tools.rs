@@ -91,6 +91,28 @@ wire! {
     }
 }
 
+/// These two have no `Contract`, like another crate's types.
+mod other_crate {
+    use super::*;
+
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    pub struct Foreign {
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        pub above: u32,
+        #[schemars(extend("enum" = [1, 2, 4, null]))]
+        pub level: Option<u8>,
+        #[schemars(pattern("^(?!x)"), extend("format" = "word"))]
+        pub word: Option<String>,
+    }
+
+    #[derive(Serialize, Deserialize, JsonSchema)]
+    pub struct Extensible {
+        pub id: u8,
+        #[serde(flatten)]
+        pub rest: BTreeMap<String, Value>,
+    }
+}
+
 type Eight<T> = Pair<Pair<Pair<T>>>;
 
 macro_rules! sent {
@@ -176,6 +198,14 @@ async fn addresses(first: Ipv4Addr, others: Vec<Ipv4Addr>, port: u16) -> Value {
 #[tool]
 async fn verbatim(json: Box<RawValue>) -> Value {
     json.get().into()
+}
+
+#[tool]
+async fn foreign(
+    #[arg(opaque)] value: Option<other_crate::Foreign>,
+    #[arg(opaque)] open: Option<other_crate::Extensible>,
+) -> Value {
+    sent!(value, open)
 }
 
 #[tool]

@@ -120,10 +120,17 @@ fn a_link_stays_a_link_and_a_new_file_is_private() {
 }
 
 #[test]
-fn an_applications_flag_of_the_same_name_never_names_the_file_to_write() {
+fn an_applications_flag_is_neither_dropped_nor_taken_for_the_file_to_write() {
     let sandbox = Sandbox::new();
-    sandbox.run("--file mine.csv install cursor");
-    sandbox.run("install zed --server-file mine.csv --file c.json");
-    assert!(sandbox.path(".cursor/mcp.json").exists() && sandbox.path("c.json").exists());
-    assert!(!sandbox.path("mine.csv").exists() && !sandbox.path("books.csv").exists());
+    for words in ["--file a.csv install cursor", "install cursor --server-file a.csv", "install cursor --log a.csv"] {
+        assert!(sandbox.fail(words).contains("put the server's own flags after `--`"), "{words}");
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+    sandbox.write("a.csv", "");
+    let output = sandbox.command("install cursor -- --file a.csv").output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("give the full path of `a.csv`"));
+    assert_eq!(
+        parsed(&sandbox, ".cursor/mcp.json")["mcpServers"]["tablepro-tests"]["args"],
+        json!(["--file", "a.csv"])
+    );
 }

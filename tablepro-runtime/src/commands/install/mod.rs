@@ -4,10 +4,11 @@ mod clients;
 mod merge;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use tablepro_contract::Kind;
 
@@ -15,6 +16,7 @@ use self::clients::{CLIENTS, Client};
 use self::merge::{Launch, merge};
 use super::flags::flag;
 use super::{Finished, print};
+use crate::registry::Registry;
 use crate::{Server, files};
 
 /// Clients join the server's name to each tool's, and model APIs refuse a name of more than 64 characters.
@@ -51,26 +53,30 @@ pub(super) fn command() -> Command {
     ])
 }
 
-pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
+pub(super) fn run(server: &Server, root: &Command, matches: &ArgMatches) -> Finished {
+    let is_given = |flag: &&Arg| {
+        flag.is_global_set() && matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    if let Some(flag) = root.get_arguments().find(is_given) {
+        let name = flag.get_long().map_or(flag.get_id().to_string(), |long| format!("--{long}"));
+        return Err(format!(
+            "`{name}` would not reach the client\nhelp: put the server's own flags after `--`, with full paths"
+        )
+        .into());
+    }
     let registry = server.usable_registry()?;
     let id = matches.get_one::<String>("<client>").ok_or("name a client")?;
     let client = CLIENTS.iter().find(|client| client.id.eq_ignore_ascii_case(id)).ok_or("unknown client")?;
     let path = config_file(client, matches)?;
     let (program, variables) = (std::env::current_exe()?, matches.get_many::<(String, String)>("--env"));
     let launch = Launch {
-        name: matches.get_one::<String>("--name").map_or(registry.package(), String::as_str),
+        name: matches.get_one::<String>("--name").unwrap_or(&server.settings.info.name),
         command: program.to_str().ok_or("the path of this program is not Unicode")?,
         args: matches.get_many::<String>("<args>").map(|args| args.map(String::as_str).collect()),
         env: variables.into_iter().flatten().map(|(name, value)| (name.as_str(), value.as_str())).collect(),
     };
     let (name, shown) = (launch.name, path.display());
-    for tool in registry.entries(Kind::Tool).iter().map(|entry| entry.definition.declaration.name) {
-        if name.len() + tool.len() > LONGEST_JOINED_NAME {
-            eprintln!(
-                "warning: `{name}` and `{tool}` together pass {LONGEST_JOINED_NAME} characters, so some clients will drop the tool; choose a shorter --name"
-            );
-        }
-    }
+    warn(registry, &launch);
 
     let untouched = |reason: &dyn std::fmt::Display| format!("{shown} was left as it is, because {reason}");
     let old = match std::fs::read_to_string(&path) {
@@ -90,6 +96,24 @@ pub(super) fn run(server: &Server, matches: &ArgMatches) -> Finished {
     };
     print(std::io::stdout(), &report)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn warn(registry: &Registry, Launch { name, args, .. }: &Launch<'_>) {
+    for tool in registry.entries(Kind::Tool).iter().map(|entry| entry.definition.declaration.name) {
+        if name.len() + tool.len() > LONGEST_JOINED_NAME {
+            eprintln!(
+                "warning: `{name}` and `{tool}` together pass {LONGEST_JOINED_NAME} characters, \
+                 so some clients will drop the tool; choose a shorter --name"
+            );
+        }
+    }
+    for word in args.iter().flatten().filter_map(|word| word.rsplit('=').next()) {
+        if Path::new(word).is_relative() && Path::new(word).exists() {
+            eprintln!(
+                "warning: a client starts the server in a folder of its own choosing; give the full path of `{word}`"
+            );
+        }
+    }
 }
 
 fn config_file(client: &Client, matches: &ArgMatches) -> Finished<PathBuf> {
