@@ -1,6 +1,7 @@
 //! Lets arguments be checked and repaired inside opaque types too, by what their JSON Schema says.
 
-use tablepro_contract::{ItemBuf, Node, lower};
+use serde_json::Value;
+use tablepro_contract::{Direction, ItemBuf, Node, Opaque, lower};
 
 use super::pattern;
 
@@ -9,7 +10,14 @@ use super::pattern;
 /// A constraint that no Rust shape has, or a pattern that does not compile, is left to the type's own `Deserialize`.
 pub(crate) fn spell_out(item: &ItemBuf) -> Option<ItemBuf> {
     item.graph.nodes.iter().find(|node| matches!(node, Node::Opaque(_)))?;
-    let mut item = lower::expand(item);
+    let mut item = item.clone();
+    for node in &mut item.graph.nodes {
+        // Lowering takes a struct with a flattened map of any values for a plain struct, whose other keys are refused.
+        if matches!(node, Node::Opaque(Opaque::Compiled(schema)) if is_open(&schema(Direction::Input))) {
+            *node = Node::Any;
+        }
+    }
+    let mut item = lower::expand(&item);
     let nodes = &mut item.graph.nodes;
     for id in 0..nodes.len() {
         while let Node::Refined(refined) = nodes[id] {
@@ -20,4 +28,15 @@ pub(crate) fn spell_out(item: &ItemBuf) -> Option<ItemBuf> {
         }
     }
     Some(item)
+}
+
+/// Whether a struct in this schema says that it takes any other key too.
+fn is_open(schema: &str) -> bool {
+    fn search(schema: &Value) -> bool {
+        let is_struct = ["properties", "oneOf", "anyOf"].iter().any(|keyword| schema.get(keyword).is_some());
+        let members = schema.as_object().into_iter().flat_map(|keywords| keywords.values());
+        (is_struct && (schema["additionalProperties"] == true || schema["unevaluatedProperties"] == true))
+            || members.chain(schema.as_array().into_iter().flatten()).any(search)
+    }
+    serde_json::from_str(schema).is_ok_and(|schema| search(&schema))
 }

@@ -90,6 +90,7 @@ fn describe(rules: Rules<'_>, node: NodeId, every_bound: bool, with_elements: bo
         Node::Null => "null".to_owned(),
         Node::Bool => "true or false".to_owned(),
         Node::Literal(literal) => literal.to_json().to_string(),
+        Node::Integer(range) if range.min == range.max => range.min.to_string(),
         Node::Integer(range) => {
             let shown = |bound: i128| {
                 let widest = if every_bound { i128::MAX } else { i64::MAX.into() };

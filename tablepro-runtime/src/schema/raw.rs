@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tablepro_contract::{Count, DefaultValue, Graph, Literal, Node, NodeId};
 
 use super::Keywords;
+use super::forms::Expander;
 use super::guide::leaves;
 use crate::definition::Source;
 use crate::registry::Entry;
@@ -45,10 +46,17 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
     }
     let mut root = json!({ "type": "object", "required": required });
     root["properties"] = properties.into();
-    if !flattened.is_empty() {
-        root["allOf"] = flattened.into();
+    if flattened.is_empty() {
+        return with_definitions(root, generator);
     }
-    with_definitions(root, generator)
+    // `allOf` only comes near to flattening: a closed struct in it would refuse its neighbours' keys.
+    root["allOf"] = flattened.into();
+    let mut root = with_definitions(root, generator);
+    let forms = Expander::new(&root, true).expand(root.as_value(), &[], "").forms;
+    let mut merged =
+        schemars::json_schema!({ "anyOf": forms.into_iter().map(|form| form.keywords).collect::<Vec<_>>() });
+    merged.ensure_object().extend(root.ensure_object().remove_entry("$defs"));
+    merged
 }
 
 /// The schema of an item's structured content, before it is made portable.

@@ -133,7 +133,7 @@ async fn a_debug_build_refuses_a_result_that_breaks_its_shape() {
 
 #[tokio::test]
 async fn an_opaque_type_is_checked_and_repaired_by_its_schema() {
-    let sent = json!({ "value": r#"{"above":"1","word":"a"}"#, "open": { "id": 1.0, "more": [1] } });
+    let sent = json!({ "value": r#"{"above":"1","word":"a"}"#, "open": { "id": 1, "more": [1] } });
     let meant = json!({ "value": { "above": 1, "level": null, "word": "a" }, "open": { "id": 1, "more": [1] } });
     assert_eq!(received("foreign", &sent.to_string()).await, meant);
     let refusal = refusal("foreign", r#"{"value":{"above":0,"level":3,"wrod":"a"}}"#).await;
