@@ -3,13 +3,7 @@
 # The tests start and stop their own servers.
 set -euo pipefail
 
-packages=(postgresql mariadb-server openssl python3-venv)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    as_root=()
-    if [ "$(id -u)" != 0 ]; then as_root=(sudo); fi
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
-fi
+.ci/install postgresql mariadb-server openssl python3-venv
 
 venv=$PWD/target/ci/databases-venv
 python3 -m venv "$venv"

@@ -114,7 +114,10 @@ impl Pool {
         let sql = query.unwrap_or_else(|| "SELECT 1 LIMIT 0".into());
         let job = Job { sql, mode: Mode::ReadOnly, place: place.clone(), max_rows: u32::MAX, timeout: CATALOG_TIME };
         let rows = self.run(job, Grid::new(usize::MAX)).await?.sink.rows;
-        Ok(rows.into_iter().map(|row| Fields(row.into_iter())).collect())
+        Ok(rows
+            .iter()
+            .map(|row| Fields(row.map(|value| value.map(String::from)).collect::<Vec<_>>().into_iter()))
+            .collect())
     }
 }
 

@@ -21,6 +21,8 @@ pub enum Cell<'a> {
     Text(Cow<'a, str>),
     /// A number, a time or a truth value: text that the engine wrote, not a user.
     Scalar(Cow<'a, str>),
+    /// An integer that the engine did not send as text.
+    Integer(i64),
     /// Bytes.
     Binary(&'a [u8]),
     /// A value that would not load back from a quoted string.
@@ -38,6 +40,7 @@ impl Cell<'_> {
         match self {
             Self::Null => None,
             Self::Text(text) | Self::Scalar(text) => Some(Cow::Borrowed(text)),
+            Self::Integer(integer) => Some(integer.to_string().into()),
             Self::Binary(bytes) => Some(STANDARD.encode(bytes).into()),
             Self::Typed { text, .. } => Some(text.into()),
         }
@@ -50,10 +53,16 @@ impl Cell<'_> {
             + match self {
                 Self::Null => 2,
                 Self::Text(text) | Self::Scalar(text) => text.len(),
+                Self::Integer(integer) => integer.unsigned_abs().checked_ilog10().unwrap_or(0) as usize + 1,
                 Self::Binary(bytes) => bytes.len().div_ceil(3) * 4,
                 Self::Typed { text, .. } => text.len(),
             }
     }
+}
+
+/// Decodes text, with U+FFFD for what is not UTF-8. The lossy decoder alone is several times slower on what is.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// Something that collects a result.
@@ -63,37 +72,6 @@ pub trait Sink: Any + Send {
 
     /// Takes one row, or returns `false` if there is no room for it.
     fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<bool>;
-}
-
-/// A result held in memory, up to a size.
-#[derive(Debug)]
-pub struct Grid {
-    /// The column names in order, duplicates included.
-    pub columns: Vec<String>,
-    /// The rows, as they go on the wire.
-    pub rows: Vec<Vec<Option<String>>>,
-    room: usize,
-}
-
-impl Grid {
-    /// An empty grid that takes about `max_bytes` of values.
-    pub fn new(max_bytes: usize) -> Self {
-        Self { columns: Vec::new(), rows: Vec::new(), room: max_bytes }
-    }
-}
-
-impl Sink for Grid {
-    fn columns(&mut self, names: Vec<String>) -> io::Result<()> {
-        self.columns = names;
-        Ok(())
-    }
-
-    fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<bool> {
-        let Some(room) = self.room.checked_sub(cells.iter().map(Cell::size).sum()) else { return Ok(false) };
-        self.room = room;
-        self.rows.push(cells.iter().map(|cell| cell.text().map(Cow::into_owned)).collect());
-        Ok(true)
-    }
 }
 
 /// The limit that left rows out.

@@ -6,6 +6,7 @@
 
 mod catalog;
 mod fetch;
+mod grid;
 mod mysql;
 mod pool;
 mod postgres;
@@ -13,7 +14,8 @@ mod sqlite;
 mod structure;
 
 pub use catalog::{Position, Table};
-pub use fetch::{Cell, Cut, Grid, Outcome, Sink};
+pub use fetch::{Cell, Cut, Outcome, Sink};
+pub use grid::{Grid, Rows};
 pub use pool::{Activity, Pool, Pools};
 pub use structure::{Column, ForeignKey, Index, TableSummary};
 
@@ -26,7 +28,7 @@ use crate::connection::{Secret, Target};
 use crate::error::Error;
 use crate::sql::Dialect;
 use catalog::Topic;
-use fetch::Fetch;
+use fetch::{Fetch, decode};
 
 /// How long after a job's own deadline the server stops it unasked, in case this process is gone by then.
 const SERVER_SIDE_MARGIN: Duration = Duration::from_secs(2);

@@ -154,6 +154,7 @@ fn literal(cell: &Cell<'_>, dialect: Dialect) -> String {
     match cell {
         Cell::Null => "NULL".into(),
         Cell::Text(text) | Cell::Scalar(text) => dialect.text(text),
+        Cell::Integer(integer) => format!("'{integer}'"),
         Cell::Binary(bytes) => dialect.bytes(bytes),
         Cell::Typed { literal, .. } => literal.clone(),
     }

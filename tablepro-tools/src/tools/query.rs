@@ -8,7 +8,7 @@ use tablepro_runtime::prelude::*;
 
 use crate::access::{Caller, require_writable};
 use crate::app::App;
-use crate::engine::{Cut, Grid, Outcome, Place};
+use crate::engine::{Cut, Grid, Outcome, Place, Rows};
 use crate::error::Error;
 use crate::execution::{Bounds, milliseconds};
 use crate::id::Id;
@@ -21,7 +21,8 @@ struct QueryResult {
     /// The column names in order, duplicates included.
     columns: Vec<String>,
     /// Each value is the engine's own text, base64 for bytes, or null.
-    rows: Vec<Vec<Option<String>>>,
+    #[schemars(with = "Vec<Vec<Option<String>>>")]
+    rows: Rows,
     /// How many rows are here.
     row_count: u32,
     /// How many rows a write changed.

@@ -4,7 +4,7 @@ use mysql_async::consts::{ColumnFlags, ColumnType};
 use mysql_async::{Column, Value};
 
 use super::geometry;
-use crate::engine::Cell;
+use crate::engine::{Cell, decode};
 use crate::sql::Dialect;
 
 const BINARY_CHARACTER_SET: u16 = 63;
@@ -30,10 +30,10 @@ pub(super) fn cell<'a>(value: Option<&'a Value>, column: &Column) -> Cell<'a> {
         | MYSQL_TYPE_STRING
         | MYSQL_TYPE_VECTOR => match column.character_set() {
             BINARY_CHARACTER_SET => Cell::Binary(bytes),
-            _ => Cell::Text(String::from_utf8_lossy(bytes)),
+            _ => Cell::Text(decode(bytes)),
         },
-        MYSQL_TYPE_ENUM | MYSQL_TYPE_SET | MYSQL_TYPE_JSON => Cell::Text(String::from_utf8_lossy(bytes)),
-        _ => Cell::Scalar(String::from_utf8_lossy(bytes)),
+        MYSQL_TYPE_ENUM | MYSQL_TYPE_SET | MYSQL_TYPE_JSON => Cell::Text(decode(bytes)),
+        _ => Cell::Scalar(decode(bytes)),
     }
 }
 
@@ -44,7 +44,7 @@ fn bits(bytes: &[u8], column: &Column) -> String {
     // Oracle's MySQL does not flag every such expression, but digits seldom fit the column.
     let fits = bytes.len() == width.div_ceil(8) as usize && number.checked_shr(width).unwrap_or(0) == 0;
     if bytes.iter().all(u8::is_ascii_digit) && (column.flags().contains(ColumnFlags::BINARY_FLAG) || !fits) {
-        String::from_utf8_lossy(bytes).into_owned()
+        decode(bytes).into_owned()
     } else {
         number.to_string()
     }

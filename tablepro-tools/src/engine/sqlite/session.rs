@@ -12,7 +12,7 @@ use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, InterruptHandle, OpenFlags, Statement, ffi};
 
-use crate::engine::{Cell, Fault, Fetch, Job, Mode, Session, Stopper};
+use crate::engine::{Cell, Fault, Fetch, Job, Mode, Session, Stopper, decode};
 use crate::sql::{Class, classify_pragma};
 
 /// How long to wait for another process's lock.
@@ -113,8 +113,9 @@ fn untyped_columns(statement: &Statement<'_>) -> Vec<bool> {
 fn cell<'a>(value: ValueRef<'a>, untyped: bool, real_to_text: &mut Statement<'_>) -> rusqlite::Result<Cell<'a>> {
     let text: String = match value {
         ValueRef::Null => return Ok(Cell::Null),
-        ValueRef::Text(bytes) => return Ok(Cell::Text(String::from_utf8_lossy(bytes))),
+        ValueRef::Text(bytes) => return Ok(Cell::Text(decode(bytes))),
         ValueRef::Blob(bytes) => return Ok(Cell::Binary(bytes)),
+        ValueRef::Integer(integer) if !untyped => return Ok(Cell::Integer(integer)),
         ValueRef::Integer(integer) => integer.to_string(),
         ValueRef::Real(real) => real_to_text.query_row([real], |row| row.get(0))?,
     };
