@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/tests/clients/setup.sh
 source tests/tests/clients/setup.sh
 export PATH="$PATH:/usr/sbin"
-[ -n "$(command -v nginx)" ] || { apt-get update -qq && apt-get install -qq -y nginx; }
+.ci/install nginx
 build_server
 
 cd "$clients"

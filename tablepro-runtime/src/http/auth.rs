@@ -9,7 +9,8 @@ use super::header::AUTHORIZATION;
 use super::{HeaderMap, Rejection, ResourceMetadata};
 use crate::{Caller, Service};
 
-/// Names the caller of each MCP request, or turns it away. It is asked before the request's body is read.
+/// Names the caller of each MCP request, or turns it away. It is asked before the request's body is read, and
+/// again if that took more than half a second.
 pub trait Authenticator: Send + Sync + 'static {
     /// The caller that `credentials` prove. An implementation may be an `async fn`.
     fn authenticate(&self, credentials: Credentials<'_>) -> impl Future<Output = Result<Caller, Rejection>> + Send;

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
 
 use hyper::http::request::Parts;
 
@@ -19,6 +20,9 @@ use super::sessions::Sessions;
 use super::{Body, Bytes, Credentials, Events, Http, Method, PATH, Rejection, Request, Response, StatusCode};
 use crate::reply::BoxFuture;
 use crate::{Caller, Service};
+
+/// A body that takes longer than this has its token checked again, or holding one back would outlast a revocation.
+const STALE_CHECK: Duration = Duration::from_millis(500);
 
 /// A server's HTTP side. Clones are cheap, and share their sessions.
 ///
@@ -118,7 +122,7 @@ impl Endpoint {
         let peer = link.map(|link| link.peer).or_else(|| request.extensions.get().copied());
         let source = match self.check_source(&request, peer, target) {
             Ok(source) => source,
-            Err(rejection) => return rejection.into_response(),
+            Err(rejection) => return rejection.answering(&request.headers).into_response(),
         };
         let answered = match target {
             Target::Nothing => Err(Rejection::of(StatusCode::NOT_FOUND, format!("Not found: MCP is served at {PATH}"))),
@@ -127,7 +131,7 @@ impl Endpoint {
             {
                 Ok(origin::preflight())
             }
-            Target::Mcp => self.mcp(&request, body, peer, link).await,
+            Target::Mcp => self.mcp(&request, body, peer, link).await.map_err(|why| why.answering(&request.headers)),
             Target::Metadata(metadata) => Ok(metadata.response()),
             Target::Route(route) => Box::pin(self.route(route, request, body, peer, link)).await,
         };
@@ -170,16 +174,22 @@ impl Endpoint {
         link: Option<&Link>,
     ) -> Result<Response<Body>, Rejection> {
         let credentials = Credentials { headers: &request.headers, peer, service: self.service() };
-        let caller = match &self.options().authenticator {
-            Some(authenticator) => Some(Arc::new(authenticator.caller(credentials).await?)),
-            None => None,
+        let authenticator = self.options().authenticator.as_deref();
+        let (caller, checked) = match authenticator {
+            Some(authenticator) => (Some(Arc::new(authenticator.caller(credentials).await?)), Some(Instant::now())),
+            None => (None, None),
         };
-        let mcp = Mcp { endpoint: self, headers: McpHeaders::read(&request.headers)?, caller };
+        let mut mcp = Mcp { endpoint: self, headers: McpHeaders::read(&request.headers)?, caller };
         match request.method {
             Method::POST => {
                 mcp.check_media_types()?;
                 let message = read_body(body, self.service().settings().limits.message_bytes).await?;
                 let _turn = link.map(Link::take_turn);
+                if let Some(authenticator) = authenticator
+                    && checked.is_some_and(|checked| checked.elapsed() > STALE_CHECK)
+                {
+                    mcp.caller = Some(Arc::new(authenticator.caller(credentials).await?));
+                }
                 mcp.post(message, link.map(|link| &link.crew)).await
             }
             Method::GET => mcp.get(),

@@ -168,7 +168,10 @@ impl Drop for Running {
             runtime.spawn(poll_fn(move |task| {
                 let _still_waiting = &place;
                 match mailbox.poll_ended(task) {
-                    Poll::Ready(reason) => Poll::Ready(drop(peer.session.abandon(reason))),
+                    Poll::Ready(reason) => {
+                        peer.session.abandon(reason);
+                        Poll::Ready(())
+                    }
                     Poll::Pending => work.as_mut().poll(task).map(drop),
                 }
             }));

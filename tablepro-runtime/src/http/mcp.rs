@@ -10,6 +10,7 @@ use memchr::memmem;
 use super::crew::Crew;
 use super::exchange::{self, Exchange};
 use super::mailbox::{Mailbox, Reader};
+use super::rejection::INVALID_REQUEST;
 use super::request::{McpHeaders, Outline, SESSION_ID};
 use super::sessions::Held;
 use super::{Body, Bytes, Endpoint, Rejection, Response, StatusCode, origin};
@@ -123,7 +124,7 @@ impl Mcp<'_> {
             return Ok((session, None, keeps_sessions));
         }
         if self.is_stateless() {
-            return Ok((Session::passing(service, None), None, false));
+            return Ok((Session::passing(service, Some(Revision::July2026)), None, false));
         }
         if !keeps_sessions {
             let revision = self.headers.version.and_then(Revision::parse).unwrap_or(Revision::March2025);
@@ -173,7 +174,7 @@ fn missing_session() -> Rejection {
 fn not_acceptable() -> Rejection {
     Rejection::new(
         StatusCode::NOT_ACCEPTABLE,
-        -32600,
+        INVALID_REQUEST,
         "Not acceptable: send `Accept: application/json, text/event-stream`",
     )
 }

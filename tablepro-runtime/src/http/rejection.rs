@@ -6,9 +6,11 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::header::{HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE};
-use super::{Body, Response, StatusCode};
+use super::request::VERSION;
+use super::{Body, HeaderMap, Response, StatusCode};
+use crate::Revision;
 
-const INVALID_REQUEST: i32 = -32600;
+pub(super) const INVALID_REQUEST: i32 = -32600;
 /// What MCP's SDKs put in a refusal that is the transport's and not the protocol's.
 const TRANSPORT_ERROR: i32 = -32000;
 
@@ -21,12 +23,13 @@ pub struct Rejection {
     message: Cow<'static, str>,
     challenge: Option<Cow<'static, str>>,
     retry_after: Option<Duration>,
+    omits_id: bool,
 }
 
 impl Rejection {
     /// An answer with this status, whose body is a JSON-RPC error with this code and message.
     pub fn new(status: StatusCode, rpc_code: i32, message: impl Into<Cow<'static, str>>) -> Self {
-        Self { status, code: rpc_code, message: message.into(), challenge: None, retry_after: None }
+        Self { status, code: rpc_code, message: message.into(), challenge: None, retry_after: None, omits_id: false }
     }
 
     /// 401, for a request with no bearer token.
@@ -64,8 +67,17 @@ impl Rejection {
         Self::of(StatusCode::SERVICE_UNAVAILABLE, message).retry_after(Duration::from_secs(1))
     }
 
+    /// From 2025-11-25 an id that is not known is left out, where JSON-RPC has `null`.
+    pub(super) fn answering(self, headers: &HeaderMap) -> Self {
+        let revision = headers.get(VERSION).and_then(|version| Revision::parse(version.to_str().ok()?));
+        Self { omits_id: revision >= Some(Revision::November2025), ..self }
+    }
+
     pub(super) fn into_response(self) -> Response<Body> {
-        let error = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": self.code, "message": self.message } });
+        let mut error = json!({ "jsonrpc": "2.0", "error": { "code": self.code, "message": self.message } });
+        if !self.omits_id {
+            error["id"] = serde_json::Value::Null;
+        }
         let mut response = Body::from(error.to_string()).into_json(self.status);
         // Text that is not fit for a header is left out, and cannot start another one.
         if let Some(challenge) = self.challenge.and_then(|challenge| HeaderValue::from_str(&challenge).ok()) {

@@ -14,6 +14,7 @@ use super::header::{ACCEPT, CONTENT_TYPE};
 use super::{Bytes, HeaderMap, Rejection, StatusCode};
 
 pub(super) const SESSION_ID: &str = "mcp-session-id";
+pub(super) const VERSION: &str = "mcp-protocol-version";
 const PAYLOAD_TOO_LARGE: i32 = -32005;
 
 /// The headers of an MCP request.
@@ -50,7 +51,7 @@ impl<'a> McpHeaders<'a> {
             let text = || value.to_str().unwrap_or_default().trim_ascii();
             let place = match key.as_str() {
                 SESSION_ID => &mut read.session,
-                "mcp-protocol-version" => &mut read.version,
+                VERSION => &mut read.version,
                 "mcp-method" => &mut read.method,
                 "mcp-name" => &mut name,
                 _ => {

@@ -1,5 +1,8 @@
 //! Who gets in: hosts, origins, tokens, scopes, and losing access.
 
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 use serde_json::json;
@@ -7,6 +10,7 @@ use tablepro_runtime::Caller;
 use tablepro_runtime::http::{Authenticator, Credentials, Http, Rejection, StatusCode};
 
 use crate::catalog::{reaches, serve, tokens};
+use crate::client::Sent;
 
 #[test]
 fn only_loopback_and_allowed_hosts_are_served() {
@@ -123,4 +127,23 @@ fn an_authenticator_sees_the_peer_and_chooses_its_refusal() {
     let reply = served.stateless().call("count");
     assert_eq!((reply.status, reply.header("retry-after"), reply.header("set-cookie")), (429, Some("2"), None));
     assert_eq!(reply.json()["error"], json!({ "code": -32009, "message": "127.0.0.1 is locked out" }));
+}
+
+#[test]
+fn holding_back_a_body_does_not_outlast_a_revocation() {
+    struct OnlyOnce(Arc<AtomicU32>);
+    impl Authenticator for OnlyOnce {
+        async fn authenticate(&self, _: Credentials<'_>) -> Result<Caller, Rejection> {
+            let is_first = self.0.fetch_add(1, SeqCst) == 0;
+            is_first.then(|| Caller::new("ada")).ok_or_else(|| Rejection::invalid_token("revoked"))
+        }
+    }
+    let checks = Arc::default();
+    let served = serve(Http::new().authenticator(OnlyOnce(Arc::clone(&checks))));
+    let head = served.client().head("POST", "/mcp");
+    let mut sent = served.client().raw(&format!("{head}Content-Length: 2\r\nExpect: 100-continue\r\n\r\n")).reply();
+    assert_eq!((sent.status, checks.load(SeqCst)), (100, 1));
+    std::thread::sleep(Duration::from_millis(600));
+    sent.stream.get_mut().write_all(b"{}").unwrap();
+    assert_eq!(Sent(sent.stream).reply().status, 401);
 }

@@ -165,3 +165,14 @@ fn in_a_session_only_a_notification_cancels() {
     served.gate.open();
     reaches(&served.gate.finished, 1);
 }
+
+#[test]
+fn an_unknown_id_is_written_as_the_revision_wants() {
+    let served = serve(Http::new().sessionless());
+    for (revision, id) in [("2025-06-18", Some(&json!(null))), ("2025-11-25", None), ("2026-07-28", None)] {
+        let client = served.client().with("MCP-Protocol-Version", revision);
+        for client in [client.with("Origin", "null"), client.without("Content-Type"), client] {
+            assert_eq!(client.send("POST", "/mcp", "{nope").reply().json().get("id"), id, "{revision}");
+        }
+    }
+}
