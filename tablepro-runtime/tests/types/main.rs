@@ -4,6 +4,7 @@
 //! holds both against what serde reads and writes.
 #![forbid(unsafe_code)]
 #![warn(clippy::pedantic)]
+#![allow(clippy::option_option, reason = "it is one of the types under test")]
 
 use serde_json::{Value, json};
 use tablepro_runtime::prelude::*;
