@@ -114,6 +114,7 @@ mod other_crate {
 }
 
 type Eight<T> = Pair<Pair<Pair<T>>>;
+type Many<T> = Eight<Eight<Eight<T>>>;
 
 macro_rules! sent {
     ($($name:ident),*) => {{
@@ -234,7 +235,7 @@ async fn nothing() -> Value {
 }
 
 #[tool]
-async fn doubling(leaves: Option<Eight<Eight<Eight<Eight<Eight<Eight<Eight<u8>>>>>>>>) -> Value {
+async fn doubling(leaves: Option<Many<Many<Eight<u8>>>>) -> Value {
     leaves.is_some().into()
 }
 
