@@ -214,7 +214,17 @@ const fn char_count(text: &str) -> u64 {
 }
 
 const fn has_value(union: At<'_>, value: Literal) -> bool {
-    any_variant!(union, Node::Literal(literal) if literal.same_as(value))
+    let mut index = 0;
+    while index < union.variant_count() {
+        if let Some(variant) = union.variant(index)
+            && variant.at.constraint().is_none()
+            && matches!(variant.at.value(), Some(own) if own.same_as(value))
+        {
+            return true;
+        }
+        index += 1;
+    }
+    false
 }
 
 const fn has_fractions(union: At<'_>) -> bool {

@@ -238,11 +238,11 @@ pub(crate) const fn same_option(left: Option<&str>, right: Option<&str>) -> bool
 
 /// Whether any variant of a node matches a pattern.
 macro_rules! any_variant {
-    ($union:expr, $pattern:pat $(if $guard:expr)?) => {{
+    ($union:expr, $pattern:pat) => {{
         let (mut index, mut found) = (0, false);
         while !found && index < $union.variant_count() {
             if let Some(variant) = $union.variant(index) {
-                found = matches!(variant.at.base(), $pattern $(if $guard)?);
+                found = matches!(variant.at.base(), $pattern);
             }
             index += 1;
         }

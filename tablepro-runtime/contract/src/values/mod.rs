@@ -33,6 +33,8 @@ pub(crate) struct Matcher(HashMap<&'static str, Option<regex_lite::Regex>>);
 pub(crate) enum Reading {
     /// What its schema says.
     Schema,
+    /// Never has one, as in a value that means something.
+    Declared,
     /// Refuses it, as a server built on Rust types does; there null also stands for an absent field.
     Arguments,
     /// Ignores it, as a client must.
@@ -163,7 +165,7 @@ impl Judge<'_> {
                 (None, Some(entries)) => {
                     self.judge_key(at.to(entries.key), key).and(|| self.judge(at.to(entries.value), value, reading))
                 }
-                (None, None) => (reading != Reading::Arguments).into(),
+                (None, None) => matches!(reading, Reading::Schema | Reading::Result).into(),
             })
         })
     }

@@ -27,8 +27,9 @@ pub(crate) fn find(
     patterns: &mut dyn Patterns,
 ) -> Option<Value> {
     let (side, [sent_as, read_as]) = match finding.direction.filter(|_| finding.verdict != Verdict::Compatible)? {
+        Direction::Input if inputs[OLD] == Reading::Schema => (OLD, [Reading::Declared, inputs[NEW]]),
         Direction::Input => (OLD, inputs),
-        Direction::Output => (NEW, [Reading::Schema, Reading::Result]),
+        Direction::Output => (NEW, [Reading::Declared, Reading::Result]),
     };
     if comparison.ancestors(finding.place.0).nth(DEEPEST_PLACE).is_some() {
         return None;

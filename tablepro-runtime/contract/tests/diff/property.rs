@@ -1,4 +1,4 @@
-//! Random pairs of schemas, held against the `jsonschema` crate.
+//! Random pairs of schemas, held against the `jsonschema` crate. `FIRST_SEED` and `SCHEMA_PAIRS` choose others.
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
@@ -164,9 +164,10 @@ fn value(rng: &mut Rng, schema: &Value) -> Value {
 
 #[test]
 fn witnesses_are_real_and_no_sampled_value_contradicts_a_compatible_verdict() {
-    let pairs = std::env::var("SCHEMA_PAIRS").map_or(1_500, |pairs| pairs.parse().unwrap());
+    let setting = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let (first_seed, pairs) = (setting("FIRST_SEED", 0), setting("SCHEMA_PAIRS", 1_500));
     let (mut witnesses, mut samples, mut undecided) = (0, 0, 0);
-    for seed in 0..pairs {
+    for seed in first_seed..first_seed + pairs {
         let rng = &mut Rng::with_seed(seed);
         let mut schemas = [schema(rng, 2), Value::Null];
         schemas[1] = schemas[0].clone();

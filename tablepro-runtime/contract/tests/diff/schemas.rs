@@ -143,6 +143,19 @@ fn a_condition_on_a_new_field_binds_no_old_call() {
 }
 
 #[test]
+fn a_value_that_fits_two_branches_of_a_one_of_is_no_witness() {
+    let with = |kind| json!({ "oneOf": [pair(), { "type": "object", "properties": { "c": { "type": kind } }, "required": ["c"] }] });
+    let (old, new) = (tool(Output, &holding(&with("string"))), tool(Output, &holding(&with("integer"))));
+    assert_eq!(assert_witnesses_are_real(&compare(old.clone(), new.clone()), &old, &new), 0);
+}
+
+#[test]
+fn listing_a_boolean_in_a_second_branch_of_a_one_of_refuses_it() {
+    let twice = json!({ "oneOf": [{ "enum": [true, false] }, { "type": "boolean" }] });
+    assert_verdict(Input, &json!({ "type": "boolean" }), &twice, Breaking);
+}
+
+#[test]
 fn a_changed_constraint_that_cannot_be_decided_is_reported_as_such() {
     let keyed =
         |length| json!({ "type": "object", "patternProperties": { "^x": { "maxLength": length }, "^y": true } });
