@@ -1,6 +1,7 @@
 //! Crates outside the checkout, taken through releases with real cargo builds.
 
 mod composition;
+mod edits;
 mod exceptions;
 mod lifecycle;
 mod manual;
