@@ -36,10 +36,16 @@ pub fn written_value(expression: &Expr) -> Option<Literal> {
 
 /// A `DefaultValue` that calls `value`, an expression, at run time.
 pub fn computed(value: &TokenStream) -> TokenStream {
-    quote!(__tp::DefaultValue::Computed(|| {
-        use __tp::{Serializable as _, Unserializable as _};
-        (&__tp::Sample(#value)).json()
-    }))
+    let json = json(value);
+    quote!(__tp::DefaultValue::Computed(|| #json))
+}
+
+/// An expression for the JSON of `value`, where its type can give that.
+pub fn json(value: &TokenStream) -> TokenStream {
+    quote!({
+        use __tp::{Sendable as _, Serializable as _, Unserializable as _};
+        (&&__tp::Sample(&#value)).json()
+    })
 }
 
 /// The `DefaultValue` for `Default::default()`, which the compiler knows for the plain types.

@@ -96,4 +96,10 @@ pub fn replacements(siblings: &[(Option<&Ident>, &Life)], noun: &str, errors: &m
         .collect()
 }
 
+/// Refuses a replacement that has no name to give a client.
+pub fn refuse_flattened_replacement(life: &Life, errors: &mut Errors) {
+    let help = "write `deprecated = \"…\"`, and name its fields in the note";
+    errors.add(&life.deprecated_by, "this is flattened, so clients know it by no name", help);
+}
+
 pub const NO_REPLACEMENT: &str = "name what takes its place, or write `deprecated = \"why it goes\"` if nothing does";

@@ -6,6 +6,8 @@ use tablepro_contract::{Direction, hash};
 
 use crate::life::Life;
 
+pub const FLATTENED_OPAQUE: &str = "the fields of an opaque type cannot be kept under contract once they are flattened";
+
 #[derive(Clone)]
 pub struct Member {
     name: String,

@@ -62,8 +62,6 @@ pub struct Definition {
     pub scope: Option<&'static str>,
     /// How long a use may take.
     pub timeout: Option<Duration>,
-    /// A resource's media type.
-    pub mime_type: Option<&'static str>,
     /// Every parameter of the function, in the order of the slots that `bind` offers.
     pub parameters: &'static [ParameterInfo],
     /// The schema of a structured result, before any wrapping.

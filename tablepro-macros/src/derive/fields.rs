@@ -8,9 +8,9 @@ use tablepro_contract::{Direction, Literal};
 
 use super::{Expansion, record, spellings, wire_name};
 use crate::default;
-use crate::life::{Life, replacements};
+use crate::life::{Life, refuse_flattened_replacement, replacements};
 use crate::limits::{self, Owner};
-use crate::member::Member;
+use crate::member::{FLATTENED_OPAQUE, Member};
 use crate::runtime::{exactly, link};
 use crate::words::Words;
 
@@ -59,6 +59,9 @@ impl Expansion<'_> {
 
         let mut members = Vec::new();
         for ((field, (form, life)), replacement) in fields.iter().zip(read).zip(replacements) {
+            if replacement.is_some_and(|other| fields[other].attrs.flatten()) {
+                refuse_flattened_replacement(&life, self.errors);
+            }
             let base = self.member(field, form);
             let life_in = |direction| {
                 let replacement = replacement.map(|other| wire_name(fields[other].attrs.name(), direction));
@@ -101,6 +104,9 @@ impl Expansion<'_> {
 
     fn form(&mut self, field: &Field<'_>, words: &mut Words) -> Form {
         let mut schemars = Words::of_schemars(&field.original.attrs);
+        if let Some(word) = words.peek("opaque").filter(|_| field.attrs.flatten()) {
+            self.errors.add(&word.key, FLATTENED_OPAQUE, "state them with `#[contract(wire = Type)]`");
+        }
         let stated = self.stated(field.ty, words, &mut schemars);
         let (is_stated, custom) = (stated.is_some(), field.attrs.serialize_with().or(field.attrs.deserialize_with()));
         let shape = match stated {
@@ -144,10 +150,10 @@ impl Expansion<'_> {
             (SerdeDefault::Default, _) => ty.as_ref().map(of_type),
             (SerdeDefault::Path(path), _) => ty.as_ref().map(|ty| quote!(::core::convert::identity::<#ty>(#path()))),
             (SerdeDefault::None, SerdeDefault::Default) => {
-                whole.as_ref().map(of_type).map(|whole| quote!(&#whole.#member))
+                whole.as_ref().map(of_type).map(|whole| quote!(#whole.#member))
             }
             (SerdeDefault::None, SerdeDefault::Path(path)) => {
-                whole.map(|_| call(path)).map(|whole| quote!(&#whole.#member))
+                whole.map(|_| call(path)).map(|whole| quote!(#whole.#member))
             }
         };
         let computed = match (value, field.attrs.serialize_with()) {

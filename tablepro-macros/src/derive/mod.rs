@@ -2,6 +2,7 @@
 
 mod fields;
 mod generics;
+mod plain;
 mod stated;
 mod tool_error;
 mod variants;
@@ -17,7 +18,7 @@ use tablepro_contract::{Direction, Literal, hash, intern};
 use crate::errors::Errors;
 use crate::limits::{self, Owner};
 use crate::member::Member;
-use crate::runtime::{exactly, link, literal, scoped};
+use crate::runtime::{exactly, link, scoped};
 use crate::words::Words;
 use generics::Placeholders;
 pub use tool_error::expand as tool_error;
@@ -58,10 +59,7 @@ pub fn contract(tokens: TokenStream) -> TokenStream {
 fn implement(container: &Container<'_>, id: u64, errors: &mut Errors) -> TokenStream {
     let mut expansion = Expansion { container, placeholders: Placeholders::new(container.original), errors };
     let body = expansion.body();
-    let default = variants::default_name(container).map(|name| {
-        let value = literal(Literal::Text(intern(name)));
-        quote!(const DEFAULT: __tp::Option<__tp::Literal> = __tp::Some(#value);)
-    });
+    let plain = plain::items(container);
     let (arguments, generics) = expansion.placeholders.finish();
     let (name, (parameters, type_arguments, bounds)) = (&container.ident, generics.split_for_impl());
     let named = |body| quote!(__tp::Shape::Named { id: #id, module: ::core::module_path!(), body: #body, arguments: &[#(#arguments),*] });
@@ -82,7 +80,7 @@ fn implement(container: &Container<'_>, id: u64, errors: &mut Errors) -> TokenSt
         #[automatically_derived]
         impl #parameters __tp::Contract for #name #type_arguments #bounds {
             const SHAPE: __tp::Link = __tp::Link::to(&#shape);
-            #default
+            #plain
         }
     }
 }

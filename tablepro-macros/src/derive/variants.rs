@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use serde_derive_internals::ast::{Container, Data, Style, Variant};
+use serde_derive_internals::ast::Variant;
 use serde_derive_internals::attr::TagType;
 use syn::ext::IdentExt;
 use tablepro_contract::{Direction, Literal, intern};
@@ -83,14 +83,4 @@ fn represent(tag: &TagType, name: &str, value: TokenStream, payload: Option<&Tok
         TagType::Adjacent { tag, content } => beside(tag, holding(content)),
         TagType::None => payload.cloned().unwrap_or_else(|| exactly(Literal::Null)),
     }
-}
-
-/// The wire name of the `#[default]` variant, if that is all there is to it on the wire.
-pub(super) fn default_name<'a>(container: &'a Container<'_>) -> Option<&'a str> {
-    let (Data::Enum(variants), TagType::External) = (&container.data, container.attrs.tag()) else { return None };
-    let converted = container.attrs.type_from().or(container.attrs.type_try_from()).is_some();
-    let is_default =
-        |variant: &&Variant<'_>| variant.original.attrs.iter().any(|attribute| attribute.path().is_ident("default"));
-    let variant = variants.iter().find(is_default).filter(|variant| !variant.attrs.untagged() && !converted)?;
-    matches!(variant.style, Style::Unit).then(|| wire_name(variant.attrs.name(), Some(Direction::Input)))
 }

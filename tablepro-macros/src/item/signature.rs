@@ -10,9 +10,9 @@ use tablepro_contract::Kind;
 use super::docs;
 use crate::default::{self, Written};
 use crate::errors::Errors;
-use crate::life::{Life, replacements};
+use crate::life::{Life, refuse_flattened_replacement, replacements};
 use crate::limits::{self, Owner};
-use crate::member::Member;
+use crate::member::{FLATTENED_OPAQUE, Member};
 use crate::runtime::foreign;
 use crate::words::Words;
 
@@ -79,6 +79,9 @@ impl Signature {
             parameters.iter().map(|parameter| (ident(&parameter.pattern), &parameter.life)).collect();
         let found = replacements(&siblings, "parameter", errors);
         for (index, replacement) in found.into_iter().enumerate() {
+            if replacement.is_some_and(|other| parameters[other].flatten) {
+                refuse_flattened_replacement(&parameters[index].life, errors);
+            }
             let replacement = replacement.map(|other| parameters[other].name.clone());
             let parameter = &mut parameters[index];
             parameter.member = parameter.member.clone().life(&parameter.life, replacement.as_deref());
@@ -109,6 +112,9 @@ impl Parameter {
         let carrier = carrier(&ty, opaque);
         let requirements = requirements(&words, &carrier);
         let flatten = words.flag("flatten", errors);
+        if let Some(word) = flatten.as_ref().filter(|_| opaque) {
+            errors.add(word, FLATTENED_OPAQUE, "take a type of your own that derives `Contract`");
+        }
         let name = words.text("name", "wire_name", errors).map(|name| name.value());
         let name = name.or_else(|| ident(&pattern).map(|ident| ident.unraw().to_string()));
         if name.is_none() && flatten.is_none() && !looks_injected(&ty) {

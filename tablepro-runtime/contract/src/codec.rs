@@ -17,6 +17,9 @@ impl Item<'_> {
         for hint in [head.hints.read_only, head.hints.idempotent, head.hints.destructive, head.hints.open_world] {
             out.flag(hint);
         }
+        if head.kind == Kind::Resource {
+            out.optional(head.mime_type, Writer::text);
+        }
         out.life(&head.life);
         out.size(head.input);
         out.size(match head.output {
@@ -38,8 +41,9 @@ impl Item<'_> {
 /// Reads what [`Item::encode`] wrote; `None` if the tables are too small.
 pub(crate) const fn decode<'a>(bytes: &'static [u8], nodes: &'a mut [Node], parts: &'a mut [Part]) -> Option<Item<'a>> {
     let mut from = Reader(bytes);
+    let kind = Kind::ALL[from.size()];
     let head = Head {
-        kind: Kind::ALL[from.size()],
+        kind,
         name: from.text(),
         hints: Hints {
             read_only: from.flag(),
@@ -47,6 +51,7 @@ pub(crate) const fn decode<'a>(bytes: &'static [u8], nodes: &'a mut [Node], part
             destructive: from.flag(),
             open_world: from.flag(),
         },
+        mime_type: if matches!(kind, Kind::Resource) { from.optional_text() } else { None },
         life: from.life(),
         input: from.size(),
         output: match from.size() {
@@ -347,6 +352,7 @@ impl Reader {
                 _ => DefaultValue::Known(self.literal()),
             },
             alias_of: self.optional_text(),
+            group: None,
             life: self.life(),
         }
     }

@@ -41,6 +41,9 @@ pub const fn fingerprint(declaration: &Declaration) -> Option<u64> {
         | (hints.open_world as u64) << 3;
     let mut walk = Walk { seen: [None; MAX_TYPES], count: 0, complete: true };
     state = life(state, &declaration.life);
+    if declaration.mime_type.is_some() {
+        state = text(state, declaration.mime_type);
+    }
     state = walk.members(state, declaration.parameters, 0);
     state = walk.members(state, declaration.errors, 0);
     state = walk.members(state, declaration.examples, 0);

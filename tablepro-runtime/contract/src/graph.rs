@@ -211,6 +211,9 @@ pub struct Part {
     pub default: DefaultValue,
     /// Set on an input part that is another spelling of its sibling with this name.
     pub alias_of: Option<&'static str>,
+    /// Shared by the fields of one flattened `Option`: once any of them is sent, so must be each that has no default.
+    /// Only a declaration knows it.
+    pub group: Option<u32>,
     /// Its lifecycle words.
     pub life: Life,
 }
@@ -292,7 +295,7 @@ impl Parts {
 impl Part {
     /// A required part with no default and no lifecycle word.
     pub const fn new(name: &'static str, node: NodeId) -> Self {
-        Self { name, node, required: true, default: DefaultValue::None, alias_of: None, life: Life::NONE }
+        Self { name, node, required: true, default: DefaultValue::None, alias_of: None, group: None, life: Life::NONE }
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Head {
     pub name: &'static str,
     /// A tool's hints; [`Hints::CAUTIOUS`] for the other kinds.
     pub hints: Hints,
+    /// The MIME type that a resource states.
+    pub mime_type: Option<&'static str>,
     /// Its lifecycle words.
     pub life: Life,
     /// Its arguments: an object, or a union of objects.

@@ -177,6 +177,8 @@ pub struct Declaration {
     pub name: &'static str,
     /// A tool's hints.
     pub hints: Hints,
+    /// The MIME type that a resource states.
+    pub mime_type: Option<&'static str>,
     /// Its lifecycle words.
     pub life: Life,
     /// What `deprecated_by` names.

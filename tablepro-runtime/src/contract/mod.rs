@@ -31,6 +31,12 @@ pub trait Contract {
     /// What it is as the whole result of a tool.
     #[doc(hidden)]
     const AS_RESULT: Output<Link> = Output::Structured(Self::SHAPE);
+
+    /// This value as a client would send it, where that is plain. It records a default that has no `Serialize`.
+    #[doc(hidden)]
+    fn as_sent(&self) -> Option<serde_json::Value> {
+        None
+    }
 }
 
 /// An error that a tool can return, with a stable code for each case. Derive it.

@@ -64,10 +64,8 @@ contracts! {
     impl[] net::SocketAddrV4 => TEXT;
     impl[] net::SocketAddrV6 => TEXT;
     impl[T: ?Sized] marker::PhantomData<T> => Shape::Leaf(Node::Null);
-    impl[T: Contract] Option<T> => Shape::Optional(T::SHAPE), default Literal::Null;
 
     impl[T: Contract] [T] => list::<T>(false);
-    impl[T: Contract] Vec<T> => list::<T>(false), default EMPTY_LIST;
     impl[T: Contract] VecDeque<T> => list::<T>(false), default EMPTY_LIST;
     impl[T: Contract] LinkedList<T> => list::<T>(false), default EMPTY_LIST;
     impl[T: Contract] BinaryHeap<T> => list::<T>(false), default EMPTY_LIST;
@@ -94,6 +92,24 @@ contracts! {
     impl[] serde_json::value::RawValue => Shape::Leaf(Node::Any);
     impl[] serde_json::Number => NUMBER;
     impl[] serde_json::Map<String, serde_json::Value> => map::<String, serde_json::Value>(), default EMPTY_MAP;
+}
+
+impl<T: Contract> Contract for Option<T> {
+    const SHAPE: Link = Link::to(&Shape::Optional(T::SHAPE));
+    const DEFAULT: Option<Literal> = Some(Literal::Null);
+
+    fn as_sent(&self) -> Option<serde_json::Value> {
+        self.as_ref().map_or(Some(serde_json::Value::Null), T::as_sent)
+    }
+}
+
+impl<T: Contract> Contract for Vec<T> {
+    const SHAPE: Link = Link::to(&list::<T>(false));
+    const DEFAULT: Option<Literal> = Some(EMPTY_LIST);
+
+    fn as_sent(&self) -> Option<serde_json::Value> {
+        self.iter().map(T::as_sent).collect()
+    }
 }
 
 impl Contract for () {

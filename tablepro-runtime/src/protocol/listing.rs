@@ -116,7 +116,7 @@ fn resource(entry: &Entry, address: &str) -> Value {
         Output::Text => Some("text/plain"),
         Output::Nothing | Output::Content => None,
     };
-    if let Some(mime_type) = definition.mime_type.or(usual) {
+    if let Some(mime_type) = definition.declaration.mime_type.or(usual) {
         listed["mimeType"] = mime_type.into();
     }
     listed

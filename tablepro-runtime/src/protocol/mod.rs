@@ -49,8 +49,8 @@ pub(crate) use self::response::{ERROR_KEY, NOTICES_KEY, Response, Verdict};
 pub use self::revision::Revision;
 pub(crate) use self::session::Session;
 pub(crate) use self::subscriptions::{Change, Listeners};
-use crate::arguments::Cursor;
 use crate::Caller;
+use crate::arguments::Cursor;
 use crate::registry::Entry;
 use crate::reply::BoxFuture;
 

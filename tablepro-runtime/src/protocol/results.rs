@@ -88,7 +88,7 @@ fn rpc_error(context: &Context, error: &CallError, spoken: &str, notices: &[&Not
 
 fn resource(context: &Context, entry: Option<&Entry>, reply: Reply) -> Value {
     let usual = if matches!(reply, Reply::Json(_)) { "application/json" } else { "text/plain" };
-    let mime_type = entry.and_then(|entry| entry.definition.mime_type).unwrap_or(usual);
+    let mime_type = entry.and_then(|entry| entry.definition.declaration.mime_type).unwrap_or(usual);
     let mut messages = messages(reply);
     // No contents at all would say that there is no such resource.
     if messages.is_empty() {

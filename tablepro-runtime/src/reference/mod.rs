@@ -143,7 +143,7 @@ fn badges(entry: &Entry) -> Vec<(Tone, String)> {
     ];
     let hints = hints.into_iter().filter(|(holds, ..)| *holds && head.kind == Kind::Tool);
     let facts = [
-        definition.mime_type.map(str::to_owned),
+        definition.declaration.mime_type.map(str::to_owned),
         definition.scope.map(|scope| format!("scope {scope}")),
         head.life.feature.map(|feature| format!("feature {feature}")),
         head.life.since.map(|since| format!("since {}", short(since))),

@@ -7,6 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 use tablepro_contract::{DefaultValue, Literal};
 
+use crate::Contract;
+
 /// The value that the compiler knows, or else the function that computes it.
 pub const fn known_or(known: Option<Literal>, computed: DefaultValue) -> DefaultValue {
     match known {
@@ -70,8 +72,8 @@ impl Blind {
     }
 }
 
-/// A default's value. Method lookup prefers [`Serializable`], which takes one reference fewer.
-pub struct Sample<T>(pub T);
+/// A default's value. From a `&&Sample`, method lookup tries [`Serializable`], [`Sendable`] and [`Unserializable`] in turn.
+pub struct Sample<'a, T>(pub &'a T);
 
 /// Gives the JSON of a [`Sample`] that has one.
 pub trait Serializable {
@@ -79,10 +81,22 @@ pub trait Serializable {
     fn json(&self) -> Option<Value>;
 }
 
-impl<T: Serialize> Serializable for Sample<T> {
+impl<T: Serialize> Serializable for &Sample<'_, T> {
     fn json(&self) -> Option<Value> {
         // Through text, so that an `f32` has the digits that it would have on the wire.
-        serde_json::from_str(&serde_json::to_string(&self.0).ok()?).ok()
+        serde_json::from_str(&serde_json::to_string(self.0).ok()?).ok()
+    }
+}
+
+/// Gives what the contract knows of a [`Sample`] that is only an input.
+pub trait Sendable {
+    /// The JSON.
+    fn json(&self) -> Option<Value>;
+}
+
+impl<T: Contract> Sendable for &&Sample<'_, T> {
+    fn json(&self) -> Option<Value> {
+        self.0.as_sent()
     }
 }
 
@@ -94,4 +108,4 @@ pub trait Unserializable {
     }
 }
 
-impl<T> Unserializable for &Sample<T> {}
+impl<T> Unserializable for Sample<'_, T> {}

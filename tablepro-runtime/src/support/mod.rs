@@ -7,10 +7,11 @@ mod requirements;
 pub use core::option::Option::{self, None, Some};
 pub use core::result::Result::Ok;
 
-pub use defaults::{Constant, Sample, Serializable, Unreadable, Unserializable, bound, convert, known_or};
+pub use defaults::{Constant, Sample, Sendable, Serializable, Unreadable, Unserializable, bound, convert, known_or};
 pub use inventory;
 pub use lookup::*;
 pub use requirements::{Need, require};
+pub use serde_json::Value;
 pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{

@@ -81,3 +81,18 @@ fn an_included_catalog_is_served_and_checked_under_this_lock() {
     project.set_items("#[tool(deprecated = \"unused\")] fn own() {}");
     project.cargo("check").fails_with(&["tool `page` was removed"]);
 }
+
+#[test]
+fn a_binary_with_items_of_its_own_cannot_release_into_its_librarys_lock() {
+    let project = Project::new("story_both", "0.1.0");
+    let library = "use tablepro_runtime::prelude::*; catalog!(); #[tool] fn shared() {}";
+    project.write("src/lib.rs", library);
+    project.set_catalog("include(story_both::Catalog)", "#[tool] fn own() {}");
+    project.run("contract release").fails_with(&["give it a lock of its own"]);
+
+    project.write("library.lock", "");
+    project.write("src/lib.rs", &library.replace("catalog!()", "catalog!(lock = \"library.lock\")"));
+    project.release("0.1.0");
+    project.write("src/lib.rs", "use tablepro_runtime::prelude::*; catalog!(lock = \"library.lock\");");
+    project.cargo("check").fails_with(&["tool `shared` was removed"]);
+}

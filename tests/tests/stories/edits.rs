@@ -14,7 +14,10 @@ const COMPATIBLE: &[Edit<'static>] = &[
     ("alias", "type Maybe<T> = Option<Box<T>>; @takes(«Option<u8>|Maybe<u16>»)"),
     ("transparent_option", "@in #[serde(transparent)] struct M { m: Option<u8> } @takes(«Option<u8>|M»)"),
     ("result_spelt_out", "@out struct T { result: Vec<u8>, more: bool } @gives(«Vec<u8>|T»)"),
-    ("gains_errors", "#[derive(Debug, thiserror::Error, ToolError)] #[error(\"\")] struct E; @gives(«u8|Result<u8, E>»)"),
+    (
+        "gains_errors",
+        "#[derive(Debug, thiserror::Error, ToolError)] #[error(\"\")] struct E; @gives(«u8|Result<u8, E>»)",
+    ),
     ("struct_to_untagged", "@in struct A { a: u8 } @in #[serde(untagged)] enum T { A(A), B(String) } @takes(«A|T»)"),
     ("one_or_many", "@in #[serde(untagged)] enum T { One(String), Many(Vec<String>) } @takes(«String|T»)"),
     (
@@ -37,10 +40,16 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "@out enum K { A, B } @out struct S { op: K, n: u8 }
          @out #[serde(tag = \"op\")] enum T { A { n: u8 }, B { n: u8 } } @gives(«T|S»)",
     ),
-    ("variant_extracted", "@in struct P { n: u8 } @in #[serde(tag = \"op\")] enum T { «A { n: u8 }|A(P)», B } @takes(T)"),
+    (
+        "variant_extracted",
+        "@in struct P { n: u8 } @in #[serde(tag = \"op\")] enum T { «A { n: u8 }|A(P)», B } @takes(T)",
+    ),
     ("unit_variant_gains_option", "@in #[serde(tag = \"op\")] enum T { «A|A { n: Option<u8> }», B } @takes(T)"),
     ("unit_variant_gains_field", "@out #[serde(tag = \"op\")] enum T { «A|A { n: u8 }», B } @gives(T)"),
-    ("enum_split", "@in enum X { A } @in enum Y { B } @in #[serde(untagged)] enum T { X(X), Y(Y) } @in enum S { A, B } @takes(«S|T»)"),
+    (
+        "enum_split",
+        "@in enum X { A } @in enum Y { B } @in #[serde(untagged)] enum T { X(X), Y(Y) } @in enum S { A, B } @takes(«S|T»)",
+    ),
     ("enum_opened", "@in enum T { A, B «|, #[serde(untagged)] Other(String)» } @takes(T)"),
     ("string_to_enum_out", "@out enum K { A } @out struct T { k: «String|K» } @gives(T)"),
     ("renamed_value", "@in enum T { «A|#[serde(alias = \"A\")] Z», B } @takes(T)"),
@@ -49,7 +58,10 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "@in #[serde(tag = \"op\")] enum T { «A|#[serde(alias = \"A\")] Z» { n: u8 }, B } #[tool] fn ITEM(#[arg(flatten)] t: T) {}",
     ),
     ("renamed_external", "@in enum T { «A|#[serde(alias = \"A\")] Z» { n: u8 }, B } @takes(T)"),
-    ("recased", "@in «|#[serde(rename_all = \"camelCase\")]» struct T { «|#[serde(alias = \"a_b\")]» a_b: u8 } @takes(T)"),
+    (
+        "recased",
+        "@in «|#[serde(rename_all = \"camelCase\")]» struct T { «|#[serde(alias = \"a_b\")]» a_b: u8 } @takes(T)",
+    ),
     ("fields_extracted", "@out struct P { a: u8 } @out struct T { «a: u8|#[serde(flatten)] p: P», b: u8 } @gives(T)"),
     (
         "parameters_extracted",
@@ -57,9 +69,15 @@ const COMPATIBLE: &[Edit<'static>] = &[
          #[tool] fn ITEM(«a: u8, #[arg(default)] b: bool, c: Option<u8>|#[arg(flatten)] p: P») {}",
     ),
     ("group_added", "@in struct P { a: u8, b: u8 } #[tool] fn ITEM(c: Option<u8>«|, #[arg(flatten)] p: Option<P>») {}"),
-    ("group_gains_option", "@in struct P { a: u8, b: u8«|, c: Option<u8>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}"),
+    (
+        "group_gains_option",
+        "@in struct P { a: u8, b: u8«|, c: Option<u8>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
     ("group_made_optional", "@in struct P { a: u8, b: u8 } #[tool] fn ITEM(#[arg(flatten)] p: «P|Option<P>») {}"),
-    ("choice_added", "@in #[serde(tag = \"by\")] enum P { A { n: u8 }, B } #[tool] fn ITEM(c: u8«|, #[arg(flatten)] p: Option<P>») {}"),
+    (
+        "choice_added",
+        "@in #[serde(tag = \"by\")] enum P { A { n: u8 }, B } #[tool] fn ITEM(c: u8«|, #[arg(flatten)] p: Option<P>») {}",
+    ),
     ("made_generic", "@out struct S { items: Vec<u8> } @out struct G<T: Clone> { items: Vec<T> } @gives(«S|G<u8>»)"),
     (
         "mutual",
@@ -71,17 +89,26 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "@in #[serde(untagged)] enum E { All { all: Vec<E> }, Any { any: Vec<E> }, Not { not: Box<E> }, Is { is: u8«|, fold: Option<bool>» } } @takes(E)",
     ),
     ("constant_default", "const N: u32 = 4 * 5; #[tool] fn ITEM(#[arg(default = «20|N»)] n: u32) {}"),
-    ("whole_float_default", "#[tool] fn ITEM(#[arg(default = «1.0|1f64»)] n: f64, #[arg(«default|default = 0.0»)] m: f32) {}"),
+    (
+        "whole_float_default",
+        "#[tool] fn ITEM(#[arg(default = «1.0|1f64»)] n: f64, #[arg(«default|default = 0.0»)] m: f32) {}",
+    ),
     (
         "enum_default",
         "@in #[derive(Default)] enum K { #[default] A, B } const USUAL: K = K::A;
          #[tool] fn ITEM(#[arg(«default|default = K::A»)] k: K, #[arg(default = «K::A|USUAL»)] l: K) {}",
     ),
     ("value_made_specific", "@out struct P { a: u8 } @out struct T { v: «serde_json::Value|P» } @gives(T)"),
-    ("containers", "use std::collections::*; @out struct T { m: «HashMap|BTreeMap»<String, «Vec|BTreeSet»<u8>> } @gives(T)"),
+    (
+        "containers",
+        "use std::collections::*; @out struct T { m: «HashMap|BTreeMap»<String, «Vec|BTreeSet»<u8>> } @gives(T)",
+    ),
     ("tuple_to_array", "@takes(«(u8, u8)|[u8; 2]»)"),
     ("tuple_to_list", "@takes(«(u8, u8)|Vec<u8>»)"),
-    ("always_sent", "@out struct T { «#[serde(skip_serializing_if = \"Option::is_none\")] a: Option<u8>|a: u8» } @gives(T)"),
+    (
+        "always_sent",
+        "@out struct T { «#[serde(skip_serializing_if = \"Option::is_none\")] a: Option<u8>|a: u8» } @gives(T)",
+    ),
     ("signed", "@takes(«std::num::NonZeroI32|i64»)"),
     ("prompt_messages", "#[prompt] fn ITEM() -> «String|Vec<PromptMessage>» { todo!() }"),
     ("media_type_stated", "#[resource(\"x://ITEM\"«|, mime_type = \"text/csv\"»)] fn ITEM() -> String { todo!() }"),
@@ -93,10 +120,16 @@ const BREAKING: &[Edit<'static>] = &[
         "double_option",
         "@out struct T { #[serde(skip_serializing_if = \"Option::is_none\")] a: Option<«u8|Option<u8>»> } @gives(T)",
     ),
-    ("null_in_place", "@out struct T { «#[serde(skip_serializing_if = \"Option::is_none\")]|» a: Option<u8> } @gives(T)"),
+    (
+        "null_in_place",
+        "@out struct T { «#[serde(skip_serializing_if = \"Option::is_none\")]|» a: Option<u8> } @gives(T)",
+    ),
     ("optional_result", "@out struct T { a: u8 } @gives(«T|Option<T>»)"),
     ("group_gains_required", "@in struct P { a: u8«|, b: u8» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}"),
-    ("group_field_required", "@in struct P { a: u8, b: «Option<u8>|u8» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}"),
+    (
+        "group_field_required",
+        "@in struct P { a: u8, b: «Option<u8>|u8» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
     (
         "grouped",
         "@in struct P { a: u8, b: u8 } @in struct T { «a: Option<u8>, b: Option<u8>|#[serde(flatten)] p: Option<P>» } @takes(T)",
@@ -108,7 +141,10 @@ const BREAKING: &[Edit<'static>] = &[
     ),
     ("flattened_optional", "@out struct P { a: u8 } @out struct T { #[serde(flatten)] p: «P|Option<P>» } @gives(T)"),
     ("flattened_choice", "@in enum P { A(u8), B(u8) } @in struct T { n: u8, «|#[serde(flatten)] p: P» } @takes(T)"),
-    ("struct_to_untagged_out", "@out struct A { a: u8 } @out #[serde(untagged)] enum T { A(A), B { b: u8 } } @gives(«A|T»)"),
+    (
+        "struct_to_untagged_out",
+        "@out struct A { a: u8 } @out #[serde(untagged)] enum T { A(A), B { b: u8 } } @gives(«A|T»)",
+    ),
     (
         "struct_to_tagged_loses_field",
         "@out enum K { A, B } @out struct S { op: K, n: u8 } @out #[serde(tag = \"op\")] enum T { A { n: u8 }, B } @gives(«S|T»)",
@@ -125,13 +161,19 @@ const BREAKING: &[Edit<'static>] = &[
     ),
     ("retagged", "@in #[serde(tag = \"op\"«|, content = \"with\"»)] enum T { A { n: u8 }, B } @takes(T)"),
     ("unit_variant_filled", "@in enum T { «A|A { n: Option<u8> }», B } @takes(T)"),
-    ("variant_fields_recased", "@out #[serde(tag = \"op\"«|, rename_all_fields = \"camelCase\"»)] enum T { A { a_b: u8 } } @gives(T)"),
+    (
+        "variant_fields_recased",
+        "@out #[serde(tag = \"op\"«|, rename_all_fields = \"camelCase\"»)] enum T { A { a_b: u8 } } @gives(T)",
+    ),
     ("renamed_on_the_way_out", "@out struct T { «|#[serde(rename(serialize = \"b\"))]» a: u8 } @gives(T)"),
     ("no_longer_read", "@in struct T { «|#[serde(skip_deserializing)]» a: Option<u8> } @takes(T)"),
     ("no_longer_open", "@in #[serde(tag = \"op\")] enum T { A, «#[serde(other)]|» B } @takes(T)"),
     ("container_default_dropped", "@in #[derive(Default)] «#[serde(default)]|» struct T { a: u8 } @takes(T)"),
     ("made_unstable", "@out struct T { «|#[contract(unstable)]» a: u8 } @gives(T)"),
-    ("untagged_swapped", "@in #[serde(untagged)] enum T { «A { a: u8, b: u8 }, B { a: u8 }|B { a: u8 }, A { a: u8, b: u8 }» } @takes(T)"),
+    (
+        "untagged_swapped",
+        "@in #[serde(untagged)] enum T { «A { a: u8, b: u8 }, B { a: u8 }|B { a: u8 }, A { a: u8, b: u8 }» } @takes(T)",
+    ),
     ("arguments_swapped", "@out struct G<A, B> { a: A, b: B } @gives(G<«u8, String|String, u8»>)"),
     ("second_instance", "@out struct G<T> { t: T } @out struct T { a: G<u8>, b: G<«u8|u16»> } @gives(T)"),
     (
@@ -141,11 +183,20 @@ const BREAKING: &[Edit<'static>] = &[
     ("constant_changed", "const N: u32 = «20|21»; #[tool] fn ITEM(#[arg(default = N)] n: u32) {}"),
     ("float_constant_changed", "const N: f32 = «0.5|0.25»; #[tool] fn ITEM(#[arg(default = N as f64)] n: f64) {}"),
     ("bound_changed", "const N: usize = «20|19»; @in struct T { #[schemars(length(max = N))] a: String } @takes(T)"),
-    ("default_moved", "@in #[derive(Default)] enum K { «#[default] A, B|A, #[default] B» } @in struct T { #[serde(default)] k: K } @takes(T)"),
+    (
+        "default_moved",
+        "@in #[derive(Default)] enum K { «#[default] A, B|A, #[default] B» } @in struct T { #[serde(default)] k: K } @takes(T)",
+    ),
     ("list_to_set", "@takes(«Vec|std::collections::BTreeSet»<u8>)"),
     ("keys_narrowed", "@takes(std::collections::BTreeMap<«String|u32», u8>)"),
-    ("loses_errors", "#[derive(Debug, thiserror::Error, ToolError)] #[error(\"\")] struct E; @gives(«Result<u8, E>|u8»)"),
-    ("media_type_changed", "#[resource(\"x://ITEM\", mime_type = \"text/«csv|html»\")] fn ITEM() -> String { todo!() }"),
+    (
+        "loses_errors",
+        "#[derive(Debug, thiserror::Error, ToolError)] #[error(\"\")] struct E; @gives(«Result<u8, E>|u8»)",
+    ),
+    (
+        "media_type_changed",
+        "#[resource(\"x://ITEM\", mime_type = \"text/«csv|html»\")] fn ITEM() -> String { todo!() }",
+    ),
 ];
 
 /// Breaks to defaults that only running code can see, in types that cannot be serialized.
@@ -155,8 +206,14 @@ const BREAKING_WHEN_RUN: &[Edit<'static>] = &[
         "@in #[derive(Default)] enum K { «#[default] A, B|A, #[default] B» }
          @in #[derive(Default)] #[serde(default)] struct T { k: K } @takes(T)",
     ),
-    ("written_default", "@in enum K { A, B } impl Default for K { fn default() -> K { K::«A|B» } } #[tool] fn ITEM(#[arg(default)] k: K) {}"),
-    ("named_default", "@in enum K { A, B } const USUAL: K = K::«A|B»; #[tool] fn ITEM(#[arg(default = USUAL)] k: K) {}"),
+    (
+        "written_default",
+        "@in enum K { A, B } impl Default for K { fn default() -> K { K::«A|B» } } #[tool] fn ITEM(#[arg(default)] k: K) {}",
+    ),
+    (
+        "named_default",
+        "@in enum K { A, B } const USUAL: K = K::«A|B»; #[tool] fn ITEM(#[arg(default = USUAL)] k: K) {}",
+    ),
     ("optional_default", "@in enum K { A, B } #[tool] fn ITEM(#[arg(default = Some(K::«A|B»))] k: Option<K>) {}"),
     ("listed_default", "@in enum K { A, B } #[tool] fn ITEM(#[arg(default = vec![K::«A|B»])] k: Vec<K>) {}"),
     ("newtype_default", "@in struct N(u8); #[tool] fn ITEM(#[arg(default = N(«1|2»))] n: N) {}"),
@@ -223,7 +280,7 @@ fn a_computed_default_is_held_although_its_type_is_only_an_input() {
 #[test]
 fn deep_and_wide_types_are_checked_to_their_far_ends() {
     let list = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).collect::<String>();
-    let levels = list(70, &|level| format!("@out struct L{level} {{ next: Option<Vec<L{}>> }}", level + 1));
+    let levels = list(70, &|level| format!("@out struct L{level} {{ next: L{} }}", level + 1));
     let deep = format!("{levels} @out struct L70 {{ end: «u8|u16» }} @gives(L0)");
     let wide = format!("@out struct T {{ {} end: «u8|u16» }} @gives(T)", list(300, &|field| format!("f{field}: u8,")));
     let values = format!("@in enum T {{ {} «End|» }} @takes(T)", list(600, &|value| format!("V{value},")));

@@ -30,7 +30,8 @@ fn replay(project: &Project, console: &str) {
     for step in console.split("$ ").skip(1) {
         let (command, shown) = step.split_once('\n').unwrap();
         let pieces = command.split('"').enumerate();
-        let words = pieces.flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
+        let words = pieces
+            .flat_map(|(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() });
         let printed = match words.collect::<Vec<_>>().as_slice() {
             ["cat", path] => project.read(path),
             ["cargo", arguments @ ..] => {
@@ -65,7 +66,8 @@ fn the_tutorial_works_as_written() {
 
 #[test]
 fn the_readme_shows_the_example_its_real_compile_error_and_its_real_output() {
-    let example = |name: &str| fs::read_to_string(workspace().join("tablepro-runtime/examples/bookshop").join(name)).unwrap();
+    let example =
+        |name: &str| fs::read_to_string(workspace().join("tablepro-runtime/examples/bookshop").join(name)).unwrap();
     let source = example("main.rs").replace("\r\n", "\n").replace("examples/bookshop/", "");
     let block = |language: &str| blocks("README.md").into_iter().find(|block| block.0 == language).unwrap().1;
     assert!(source.contains(&block("rust")));

@@ -15,7 +15,17 @@ pub(super) fn bare(kind: Kind, name: &str) -> ItemBuf {
     let input = graph.push(Node::Object(Object { fields: Parts::NONE, entries: None, length: Count::ANY }));
     let (hints, life, errors, examples) = (Hints::CAUTIOUS, Life::NONE, Parts::NONE, Parts::NONE);
     ItemBuf {
-        head: Head { kind, name: intern(name), hints, life, input, output: Output::Content, errors, examples },
+        head: Head {
+            kind,
+            name: intern(name),
+            hints,
+            mime_type: None,
+            life,
+            input,
+            output: Output::Content,
+            errors,
+            examples,
+        },
         graph,
     }
 }

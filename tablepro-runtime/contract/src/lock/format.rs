@@ -27,6 +27,8 @@ pub(super) struct Item {
     pub life: Life,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hints: Option<Vec<Hint>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mime_type: Option<String>,
     pub input: Type,
     pub output: Output,
     #[serde(default, skip_serializing_if = "is_default")]

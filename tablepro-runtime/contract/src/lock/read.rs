@@ -46,6 +46,7 @@ pub(super) fn item(record: &format::Item) -> Result<ItemBuf, String> {
             destructive: hints.contains(&Hint::Destructive),
             open_world: hints.contains(&Hint::OpenWorld),
         }),
+        mime_type: kept(&record.mime_type),
         life: life(&record.life),
         input: reader.id(&record.input)?,
         output: match &record.output {
@@ -128,6 +129,7 @@ impl Reader<'_> {
                 None => DefaultValue::None,
             },
             alias_of: kept(&record.alias_of),
+            group: None,
             life: life(&record.life),
         })
     }

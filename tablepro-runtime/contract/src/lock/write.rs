@@ -44,6 +44,7 @@ fn item(Released { item, fingerprint }: &Released) -> format::Item {
         name: head.name.to_owned(),
         life: life(&head.life),
         hints: (head.kind == Kind::Tool).then(|| hints.into_iter().filter(|hint| hint.0).map(|hint| hint.1).collect()),
+        mime_type: head.mime_type.map(str::to_owned),
         input: writer.root(head.input, "input", Direction::Input),
         output: match head.output {
             Output::Nothing => format::Output::Nothing,

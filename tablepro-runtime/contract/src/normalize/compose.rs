@@ -87,7 +87,9 @@ impl Builder<'_> {
         let mut added = self.copy(inner.fields);
         while added.start < added.end {
             let part = &mut self.room.parts[added.start];
-            part.required &= !optional;
+            if optional {
+                (part.required, part.group) = (false, or(part.group, Some(start as u32)));
+            }
             part.life = inherit(part.life, life);
             added.start += 1;
         }

@@ -93,11 +93,11 @@ pub(crate) const fn normalize<'a>(declaration: &Declaration, room: Room<'a>) -> 
     if builder.overflowed {
         return None;
     }
-    let Declaration { kind, name, hints, mut life, .. } = *declaration;
+    let Declaration { kind, name, hints, mime_type, mut life, .. } = *declaration;
     if let (Some(_), Some(last)) = (declaration.successor, declaration.last_successor()) {
         life.replacement = Some(last.name);
     }
-    let head = Head { kind, name, hints, life, input, output, errors, examples };
+    let head = Head { kind, name, hints, mime_type, life, input, output, errors, examples };
     let graph = Graph {
         nodes: builder.room.nodes.split_at(builder.nodes).0,
         parts: builder.room.parts.split_at(builder.parts).0,
@@ -221,9 +221,12 @@ impl Builder<'_> {
         while let [member, others @ ..] = rest {
             if member.details().flatten && self.is_present(member) {
                 let bound = Bound { shape: member.shape, scope };
-                let (inner, optional) = match self.inside_option(bound) {
-                    Some(inner) => (inner, true),
-                    None => (self.reserve(bound), !matches!(member.details().skipped, Skipped::Never)),
+                let (inner, optional) = match (self.inside_option(bound, true), self.direction) {
+                    (Some(inner), _) => (inner, true),
+                    (None, Direction::Input) => (self.reserve(bound), false),
+                    (None, Direction::Output) => {
+                        (self.reserve(bound), !matches!(member.details().skipped, Skipped::Never))
+                    }
                 };
                 let inner = self.force(inner);
                 node = self.merge(node, inner, optional, &self.life_of(member));
@@ -276,7 +279,7 @@ impl Builder<'_> {
                 }
                 let defaulted = !matches!(part.default, DefaultValue::None);
                 if field && (defaulted || !details.always_sent) {
-                    without_null = self.inside_option(bound);
+                    without_null = self.inside_option(bound, true);
                 }
                 if without_null.is_some() && !defaulted {
                     part.default = DefaultValue::Known(Literal::Null);
@@ -285,7 +288,8 @@ impl Builder<'_> {
             }
             Direction::Output => {
                 if matches!(details.skipped, Skipped::IfNone) {
-                    without_null = self.inside_option(bound);
+                    // `Some(None)` is still written, as null.
+                    without_null = self.inside_option(bound, false);
                 }
                 part.required = matches!(details.skipped, Skipped::Never);
             }

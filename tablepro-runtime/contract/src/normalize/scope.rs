@@ -50,15 +50,19 @@ impl Builder<'_> {
         bound
     }
 
-    /// The node for `T`, if the shape is an `Option<T>` as serde sees it.
-    pub(super) const fn inside_option(&mut self, bound: Bound) -> Option<NodeId> {
+    /// The node for `T`, if the shape is an `Option<T>` as serde sees it. `innermost` goes on through any `Option` in that.
+    pub(super) const fn inside_option(&mut self, bound: Bound, innermost: bool) -> Option<NodeId> {
         let bound = self.open(bound);
         match *bound.shape.get() {
-            Shape::Optional(shape) => match self.inside_option(Bound { shape, ..bound }) {
-                Some(node) => Some(node),
-                None => Some(self.reserve(Bound { shape, ..bound })),
-            },
-            Shape::Limited(shape, limits) => match self.inside_option(Bound { shape, ..bound }) {
+            Shape::Optional(shape) => {
+                let inner = Bound { shape, ..bound };
+                if innermost && let Some(node) = self.inside_option(inner, true) {
+                    Some(node)
+                } else {
+                    Some(self.reserve(inner))
+                }
+            }
+            Shape::Limited(shape, limits) => match self.inside_option(Bound { shape, ..bound }, innermost) {
                 Some(inner) => Some(self.defer_limit(inner, limits)),
                 None => None,
             },

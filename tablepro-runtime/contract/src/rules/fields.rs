@@ -68,6 +68,11 @@ impl<'a> Walk<'a, '_> {
         match (old.required, primary.required) {
             (false, true) => self.report_surplus(place, OLD, Rule::MadeRequired, true),
             (true, false) => self.report_surplus(place, NEW, Rule::MadeOptional, true),
+            (false, false)
+                if !matches!(old.default, DefaultValue::None) && self.is_needed_by_its_group(index, primary) =>
+            {
+                self.report(place, Rule::MadeRequired, Verdict::Breaking);
+            }
             (false, false) if side == OLD && !same_default(old.default, primary.default) => {
                 self.report(place, Rule::DefaultChanged, Verdict::Breaking);
             }
@@ -147,7 +152,10 @@ impl<'a> Walk<'a, '_> {
         let place = self.mark(step);
         if field.alias_of.is_some() {
             self.report(place, Rule::AliasAdded, Verdict::Compatible);
-        } else if is_input && field.required && !self.had_a_spelling(index, field, objects[NEW]) {
+        } else if is_input
+            && (field.required || self.is_needed_by_its_group(index, field))
+            && !self.had_a_spelling(index, field, objects[NEW])
+        {
             return self.report(place, Rule::RequiredFieldAdded, Verdict::Breaking);
         } else {
             self.report(place, Rule::FieldAdded, Verdict::Compatible);
@@ -161,6 +169,26 @@ impl<'a> Walk<'a, '_> {
             step.unsure |= matches!(fit, Fit::Unknown);
             self.push(step);
         }
+    }
+
+    /// Whether an input field must be sent along with another that clients may already send.
+    const fn is_needed_by_its_group(&self, index: usize, field: &Part) -> bool {
+        let (Some(group), DefaultValue::None, OLD, Node::Object(new)) =
+            (field.group, field.default, self.step(index).sender(), self.node(index, NEW).base())
+        else {
+            return false;
+        };
+        let (mut others, mut old) = (self.graphs[NEW].slice(new.fields), self.node(index, OLD).names());
+        while let [other, rest @ ..] = others {
+            if matches!(other.group, Some(its) if its == group)
+                && !is_spelling_of(other, field.name)
+                && old.find(other.name).is_some()
+            {
+                return true;
+            }
+            others = rest;
+        }
+        false
     }
 
     const fn had_a_spelling(&self, index: usize, field: &Part, new: &Object) -> bool {

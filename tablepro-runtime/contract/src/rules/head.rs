@@ -4,7 +4,7 @@
 use super::view::{At, NEW, Names, OLD, same_option};
 use super::walk::{Segment, Step, Walk};
 use super::{Hint, Rule, Verdict};
-use crate::{Direction, Head, Output, Parts};
+use crate::{Direction, Head, Kind, Output, Parts};
 
 impl Walk<'_, '_> {
     pub(super) const fn compare_heads(&mut self, old: &Head, new: &Head) {
@@ -16,7 +16,14 @@ impl Walk<'_, '_> {
 
         let input = Step::root("input", Some(Direction::Input));
         self.push(Step { nodes: [old.input, new.input], pending: true, ..input });
-        self.compare_results(old.output, new.output);
+        // A prompt is sent as messages, whether its function returns those or one text.
+        if !matches!(old.kind, Kind::Prompt) {
+            self.compare_results(old.output, new.output);
+        }
+        if old.mime_type.is_some() && !same_option(old.mime_type, new.mime_type) {
+            let place = self.push(Step::root("mime_type", None));
+            self.report(place, Rule::MimeTypeChanged, Verdict::Breaking);
+        }
         self.drain(0);
 
         let errors = [Rule::ErrorAdded, Rule::ErrorRemoved, Rule::ErrorChanged];

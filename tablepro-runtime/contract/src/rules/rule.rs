@@ -62,6 +62,8 @@ pub enum Rule {
     HintWeakened(Hint),
     /// The result went between nothing, text, content and structure.
     ResultKindChanged,
+    /// A resource no longer has the MIME type that it stated.
+    MimeTypeChanged,
     /// An error code is new.
     ErrorAdded,
     /// An error code is gone.
@@ -131,6 +133,7 @@ impl Rule {
             Self::HintStrengthened(_) => "hint-strengthened",
             Self::HintWeakened(_) => "hint-weakened",
             Self::ResultKindChanged => "result-kind-changed",
+            Self::MimeTypeChanged => "mime-type-changed",
             Self::ErrorAdded => "error-added",
             Self::ErrorRemoved => "error-removed",
             Self::ErrorChanged => "error-changed",

@@ -45,6 +45,9 @@ impl<'a> Comparison<'a> {
                 message.text("the result was ").text(result_kind(self.old.head.output));
                 message.text(" and is now ").text(result_kind(self.new.head.output));
             }
+            Rule::MimeTypeChanged => {
+                message.text("the MIME type is no longer ").code(self.old.head.mime_type.expect("one was stated"));
+            }
             Rule::ErrorAdded | Rule::ErrorRemoved => {
                 message.text("error code ").code(name).text(came_or_went(finding));
             }
@@ -189,6 +192,7 @@ impl Finding {
             (_, Rule::HintWeakened(Hint::OpenWorld)) => "clients approved it as a tool that reaches nothing outside",
             (_, Rule::FeatureRequired) => "clients of a build without that feature would lose it",
             (_, Rule::ResultKindChanged) => "clients that read the result would not find it",
+            (_, Rule::MimeTypeChanged) => "clients that parse it would fail",
             (_, Rule::ErrorRemoved | Rule::ErrorChanged) => "clients that handle this error would no longer see it",
             (_, Rule::ExampleRemoved | Rule::ExampleChanged) => "clients rely on the behaviour that it recorded",
             (_, Rule::RequiredFieldAdded | Rule::MadeRequired) => "calls that leave it out would be refused",

@@ -13,7 +13,17 @@ pub fn taking(build: impl FnOnce(&mut Builder) -> NodeId) -> ItemBuf {
     let input = build(&mut builder);
     let (hints, life, errors, examples) = (Hints::CAUTIOUS, Life::NONE, Parts::NONE, Parts::NONE);
     ItemBuf {
-        head: Head { kind: Kind::Tool, name: "t", hints, life, input, output: Output::Nothing, errors, examples },
+        head: Head {
+            kind: Kind::Tool,
+            name: "t",
+            hints,
+            mime_type: None,
+            life,
+            input,
+            output: Output::Nothing,
+            errors,
+            examples,
+        },
         graph: builder.0,
     }
 }

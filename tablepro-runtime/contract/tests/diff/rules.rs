@@ -235,8 +235,17 @@ const fn recursive(fields: usize) -> Item<'static> {
     const PARTS: &[Part] = &[Part { required: false, ..Part::new("next", 0) }, Part::new("done", 1)];
     let nodes: &[Node] = if fields == 2 { &const { nodes(2) } } else { &const { nodes(1) } };
     let (hints, life, errors, examples) = (Hints::CAUTIOUS, Life::NONE, Parts::NONE, Parts::NONE);
-    let head =
-        Head { kind: Kind::Tool, name: "t", hints, life, input: 0, output: Output::Structured(0), errors, examples };
+    let head = Head {
+        kind: Kind::Tool,
+        name: "t",
+        hints,
+        mime_type: None,
+        life,
+        input: 0,
+        output: Output::Structured(0),
+        errors,
+        examples,
+    };
     Item { head, graph: Graph { nodes, parts: PARTS } }
 }
 

@@ -57,6 +57,7 @@ fn check(registry: &Registry, matches: &ArgMatches) -> Finished {
 }
 
 fn release(registry: &Registry) -> Finished {
+    refuse_shared_lock(registry)?;
     let manifest = registry.manifest();
     let (checkout, version) = (Checkout::find(manifest)?, manifest.standing.current);
     let review = verify::review(registry, registry.lock());
@@ -80,4 +81,20 @@ fn release(registry: &Registry) -> Finished {
     };
     print(io::stdout(), &outcome)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A library's `catalog!()` cannot see its binary's items, and would take them in its lock for removed.
+fn refuse_shared_lock(registry: &Registry) -> Finished<()> {
+    let manifest = registry.manifest();
+    let has_own_items = registry.all().iter().any(|entry| entry.definition.catalog == manifest.catalog);
+    let mut locks = manifest.includes.iter().map(|other| (other.package, other.lock_path));
+    if has_own_items && locks.any(|lock| lock == (manifest.package, manifest.lock_path)) {
+        return Err(format!(
+            "an included catalog is also held against `{}`, and would no longer compile\n\
+             help: move these items into the library, or give it a lock of its own with `catalog!(lock = \"library.lock\")`",
+            manifest.lock_path
+        )
+        .into());
+    }
+    Ok(())
 }
