@@ -20,8 +20,8 @@ pub fn support() -> TokenStream {
 pub fn scoped(items: TokenStream) -> TokenStream {
     let support = support();
     quote! {
-        // Spans that point errors at the user's code also make clippy take this for the user's own.
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        // Spans that point errors at the user's code also make lints take this for the user's own.
+        #[allow(unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         const _: () = {
             use #support as __tp;
             #items

@@ -96,3 +96,22 @@ fn a_binary_with_items_of_its_own_cannot_release_into_its_librarys_lock() {
     project.write("src/lib.rs", "use tablepro_runtime::prelude::*; catalog!(lock = \"library.lock\");");
     project.cargo("check").fails_with(&["tool `shared` was removed"]);
 }
+
+#[test]
+fn generated_code_passes_strict_lints_in_an_older_edition() {
+    let project = Project::new("story_lints", "0.1.0");
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("2024", "2021"));
+    project.write(
+        "src/lib.rs",
+        "//! A library.
+         #![forbid(unsafe_code)]
+         #![deny(warnings, missing_docs, rust_2018_idioms, unreachable_pub, unused_qualifications, unused_results)]
+         use tablepro_runtime::prelude::*;
+         catalog!();
+         #[derive(serde::Deserialize, schemars::JsonSchema, Contract)] enum Order { Title }
+         #[derive(Debug, thiserror::Error, ToolError)] #[error(\"none\")] struct NoMatch;
+         #[tool] fn find(#[arg(default = Order::Title)] _order: Order) -> Result<u8, NoMatch> { Err(NoMatch) }
+         #[tool(deprecated_by = find)] async fn search() {}",
+    );
+    project.cargo("check").succeeds_with(&[]);
+}

@@ -219,6 +219,88 @@ const BREAKING_WHEN_RUN: &[Edit<'static>] = &[
     ("newtype_default", "@in struct N(u8); #[tool] fn ITEM(#[arg(default = N(«1|2»))] n: N) {}"),
 ];
 
+/// Breaks that were announced in the right place. `@going` and `@changing` are a deprecation and a `will_break`.
+const ANNOUNCED: &[Edit<'static>] = &[
+    ("flattened", "@in struct P { a: Option<u8> } #[tool] fn ITEM(b: u8«, #[arg(flatten, @going)] p: P|») {}"),
+    (
+        "flattened_out",
+        "@out struct P { a: u8 } @out struct T { b: u8«, #[serde(flatten)] #[contract(@going)] p: P|» } @gives(T)",
+    ),
+    (
+        "flattened_choice",
+        "@in #[serde(tag = \"by\")] enum P { A { n: u8 }, B } #[tool] fn ITEM(b: u8«, #[arg(flatten, @going)] p: Option<P>|») {}",
+    ),
+    ("flattened_retyped", "@in struct P { a: «u8|String» } #[tool] fn ITEM(#[arg(flatten«, @changing|»)] p: P) {}"),
+    (
+        "shared",
+        "@in #[derive(Serialize)] struct T { a: u8«, #[contract(@going)] #[serde(alias = \"c\")] b: Option<u8>|» } #[tool] fn ITEM(x: T, y: Vec<T>) -> T { x }",
+    ),
+    (
+        "operation",
+        "@in #[serde(tag = \"op\")] enum T { A { n: u8 }«, #[contract(@going)] B { n: u8 }|» } #[tool] fn ITEM(#[arg(flatten)] t: T) {}",
+    ),
+    (
+        "field_of_operation",
+        "@in #[serde(tag = \"op\")] enum T { A { n: u8«, #[contract(@going)] m: Option<u8>|» }, B } @takes(T)",
+    ),
+    (
+        "operation_requires",
+        "@in #[serde(tag = \"op\")] enum T { «#[contract(@changing)] A { n: u8 }|A { n: u8, m: u8 }», B } @takes(T)",
+    ),
+    ("external_variant", "@in enum T { A(u8)«, #[contract(@going)] B(u8)|» } @takes(T)"),
+    ("untagged_scalar", "@in #[serde(untagged)] enum T { «#[contract(@going)] A(u8),|» B(String) } @takes(T)"),
+    (
+        "untagged_struct",
+        "@in #[serde(untagged)] enum T { «#[contract(@going)] A { a: u8, n: u8 },|» B { b: u8, n: u8 } } @takes(T)",
+    ),
+    (
+        "untagged_list",
+        "@in #[serde(untagged)] enum T { «#[contract(@going)] A(Vec<u8>),|» B(Vec<String>), C(bool) } @takes(T)",
+    ),
+    (
+        "key",
+        "@in #[derive(PartialEq, Eq, Hash)] enum K { A, B«, #[contract(@going)] C|» } @takes(std::collections::HashMap<K, u8>)",
+    ),
+    ("new_output_value", "@out enum K { A«|, B» } @out struct T { «#[contract(@changing)]|» k: Vec<K> } @gives(T)"),
+    (
+        "new_result_variant",
+        "@out #[serde(tag = \"is\")] enum T { A«|, B» } #[tool(«@changing|»)] fn ITEM() -> T { todo!() }",
+    ),
+    (
+        "last_error",
+        "#[derive(Debug, thiserror::Error, ToolError)] #[error(\"\")] #[contract(@going)] struct E; @gives(«Result<u8, E>|u8»)",
+    ),
+    ("query", "#[resource(\"x://ITEM«{?n}|»\")] fn ITEM(«#[arg(@going)] n: Option<u8>|») -> String { todo!() }"),
+    (
+        "media_type",
+        "#[resource(\"x://ITEM\", mime_type = «\"a/b\", @changing|\"a/c\"»)] fn ITEM() -> String { todo!() }",
+    ),
+];
+
+/// Breaks beside an announcement that does not cover them.
+const ANNOUNCED_AMISS: &[Edit<'static>] = &[
+    ("retyped_while_going", "@out struct T { #[contract(@going)] a: «u8|String» } @gives(T)"),
+    ("gutted_while_going", "@out struct T { «a: u8|» } #[tool(@going)] fn ITEM() -> T { todo!() }"),
+    ("shared_elsewhere", "@out struct P { a: «u8|u16» } @out struct T { #[contract(@changing)] x: P, y: P } @gives(T)"),
+    (
+        "flattened_elsewhere",
+        "@out struct P { «a: u8|» } @out struct T { #[serde(flatten)] #[contract(@going)] x: P, y: P } @gives(T)",
+    ),
+    (
+        "other_operation",
+        "@in #[serde(tag = \"op\")] enum T { #[contract(@going)] A { n: u8 }«, B { n: u8 }|» } @takes(T)",
+    ),
+    (
+        "other_untagged",
+        "@in #[serde(untagged)] enum T { «#[contract(@going)] A { a: u8 }, B { b: u8 }|A { a: u8 }» } @takes(T)",
+    ),
+    (
+        "beside_flattened_choice",
+        "@in #[serde(tag = \"by\")] enum P { A, B } #[tool] fn ITEM(b: «u16|u8», #[arg(flatten, @changing)] p: P) {}",
+    ),
+    ("replacement_required", "#[tool] fn ITEM(«#[arg(@going)] a: Option<u8>,|» b: «Option<u8>|u8») {}"),
+];
+
 fn source(edits: &[Edit<'_>], edited: bool) -> String {
     let module = |(name, text): &Edit<'_>| {
         let mut text = choose(text, edited);
@@ -230,6 +312,8 @@ fn source(edits: &[Edit<'_>], edited: bool) -> String {
             }
         }
         let text = text
+            .replace("@going", "deprecated = \"going\"")
+            .replace("@changing", "will_break = \"changing\"")
             .replace("@in", "#[derive(Deserialize, JsonSchema, Contract)]")
             .replace("@out", "#[derive(Serialize, JsonSchema, Contract)]");
         format!("mod {name} {{ use super::*; {} }}\n", text.replace("ITEM", name))
@@ -247,9 +331,13 @@ fn choose(text: &str, edited: bool) -> String {
 
 /// A crate that has released each of `edits` as it was, and now has it as it is.
 fn edited(name: &str, edits: &[Edit<'_>]) -> Project {
+    edited_after(name, edits, &["0.1.0"])
+}
+
+fn edited_after(name: &str, edits: &[Edit<'_>], releases: &[&str]) -> Project {
     let project = Project::with_manifest(name, "0.1.0", "serde_json = \"1\"\n");
     project.set_items(&source(edits, false));
-    project.release("0.1.0");
+    releases.iter().for_each(|version| project.release(version));
     project.set_items(&source(edits, true));
     project
 }
@@ -269,6 +357,18 @@ fn refactorings_that_keep_the_wire_compile_and_can_be_released() {
 fn edits_that_break_the_wire_do_not_compile() {
     let ran = edited("story_breaking_edits", BREAKING).cargo("check");
     assert_each_is_named(BREAKING, &ran.stderr, |name| format!("{name}`, released in 0.1.0"));
+}
+
+#[test]
+fn an_announced_break_can_be_released_once_it_has_warned() {
+    edited_after("story_announced_edits", ANNOUNCED, &["0.1.0", "0.2.0"]).release("0.3.0");
+}
+
+#[test]
+fn an_announcement_admits_no_other_break() {
+    let project = edited_after("story_amiss_edits", ANNOUNCED_AMISS, &["0.1.0", "0.2.0"]);
+    project.set_version("0.3.0");
+    assert_each_is_named(ANNOUNCED_AMISS, &project.cargo("check").stderr, |name| format!("{name}`, released in 0.2.0"));
 }
 
 #[test]

@@ -223,6 +223,24 @@ impl<'a> Walk<'a, '_> {
         let mut search = self.search(index, sent, position, namesake.is_some(), None);
         if namesake.is_some() && matches!(search, Search::NoCandidate) {
             search = self.search(index, sent, position, false, None);
+            // If no stranger suits it either, it is its namesake that has changed.
+            if let Search::Failed { best, unsure: false, .. } = search {
+                match self.trial(self.pair(index, sent, best, None)) {
+                    Some(Verdict::Compatible) => return,
+                    Some(Verdict::Breaking) => search = Search::NoCandidate,
+                    _ => {}
+                }
+            }
+        }
+        // A deprecated variant with no tag has gone, and has not turned into the likeliest of those that stay.
+        if let Search::Failed { best, .. } = search
+            && (sent.at.side == OLD && sent.name.is_empty() && is_deprecated(sent) && !is_deprecated(best))
+            && receiver.variant_count() < self.node(index, OLD).variant_count()
+        {
+            if !matches!(self.trial(self.pair(index, sent, best, None)), Some(Verdict::Compatible)) {
+                self.report_variant(index, sent, true);
+            }
+            return;
         }
         if matches!(search, Search::Failed { .. })
             && namesake.is_none()
@@ -330,6 +348,10 @@ impl<'a> Walk<'a, '_> {
             other += 1;
         }
     }
+}
+
+const fn is_deprecated(variant: Variant<'_>) -> bool {
+    matches!(variant.part, Some(id) if variant.at.graph.parts[id].life.deprecated.is_some())
 }
 
 const fn is_found_only_by_name(variant: Variant<'_>, choices: &Choices<'_>) -> bool {
