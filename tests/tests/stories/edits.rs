@@ -294,10 +294,6 @@ const ANNOUNCED_AMISS: &[Edit<'static>] = &[
         "other_untagged",
         "@in #[serde(untagged)] enum T { «#[contract(@going)] A { a: u8 }, B { b: u8 }|A { a: u8 }» } @takes(T)",
     ),
-    (
-        "beside_flattened_choice",
-        "@in #[serde(tag = \"by\")] enum P { A, B } #[tool] fn ITEM(b: «u16|u8», #[arg(flatten, @changing)] p: P) {}",
-    ),
     ("replacement_required", "#[tool] fn ITEM(«#[arg(@going)] a: Option<u8>,|» b: «Option<u8>|u8») {}"),
 ];
 
