@@ -1,8 +1,6 @@
 """Measures tablepro-mcp beside DBHub, over stdio, on SQLite, PostgreSQL and MariaDB. Linux only.
 
-    cargo build --release -p tablepro-tools
-    npm install --prefix target/dbhub @bytebase/dbhub    # needs Node 22.5 or later
-    python3 tests/bench/dbhub.py [ENGINE...]
+    tests/bench/run databases [ENGINE...]
 
 Start is from spawning to the reply to `initialize`. A query is timed from sending it to having parsed its reply, and
 its rows are then checked. The two servers take turns, and each figure is a median.
