@@ -152,3 +152,13 @@ fn a_stdio_server_that_fails_or_hangs_is_quoted() {
     let hung = run(&["snapshot", "--timeout", "0.2", "--", "sh", "-c", "exec sleep 60"]);
     assert!(hung.code == 2 && hung.stderr.contains("timed out after 200ms"), "{}", hung.stderr);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_reply_to_a_notification_is_not_taken_for_the_list() {
+    let script = r#"
+        read -r _; echo '{"jsonrpc":"2.0","id":1,"result":{"capabilities":{}}}'
+        read -r _; echo '{"jsonrpc":"2.0","id":null,"error":{"code":-32601,"message":"no such method"}}'
+        read -r _; echo '{"jsonrpc":"2.0","id":2,"result":{"tools":[{"name":"a"}]}}'"#;
+    assert_eq!(names(&run(&["snapshot", "--", "sh", "-c", script]), "tools"), ["a"]);
+}

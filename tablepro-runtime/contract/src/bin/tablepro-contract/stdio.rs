@@ -31,6 +31,8 @@ pub struct Stdio {
     events: Receiver<Event>,
     printed: VecDeque<String>,
     deadline: Deadline,
+    /// Whether a notification was sent. Some servers answer one, without an id, and that answers no later request.
+    has_notified: bool,
 }
 
 impl Stdio {
@@ -48,7 +50,7 @@ impl Stdio {
         thread::spawn(move || write_lines(stdin, &lines));
         thread::spawn(move || read_lines(stderr, &err, Event::Err));
         thread::spawn(move || out.send(Event::Closed(read_lines(stdout, &out, Event::Out))));
-        Ok(Self { child, input: Some(input), events, printed: VecDeque::new(), deadline })
+        Ok(Self { child, input: Some(input), events, printed: VecDeque::new(), deadline, has_notified: false })
     }
 
     /// Stops the server, and returns lines that tell how it ended and what it printed.
@@ -96,10 +98,12 @@ impl Stdio {
 impl Transport for Stdio {
     fn send(&mut self, request: &Value, _: Option<&str>) -> Result<Option<Value>, String> {
         self.write(request);
+        self.has_notified |= request.get("id").is_none();
         while request.get("id").is_some() {
             match self.events.recv_timeout(self.deadline.left(request)?) {
                 Ok(Event::Out(line)) => {
-                    match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+                    match serde_json::from_slice::<Value>(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line)) {
+                        Ok(message) if self.has_notified && message["id"].is_null() => self.keep(&line),
                         Ok(message) if answers(&message, request) => return Ok(Some(message)),
                         Ok(message) if let Some(reply) = reply_to(&message) => self.write(&reply),
                         Err(error) if error.to_string().starts_with("recursion limit") => {
