@@ -36,6 +36,12 @@ fn limits(keyword: &str) -> bool {
     )
 }
 
+/// Whether a keyword is there only because some clients insist on it, as in `"items": {}`.
+fn is_vacuous(keyword: &str, value: &Value) -> bool {
+    matches!(keyword, "items" | "properties" | "additionalProperties")
+        && (value.as_bool() == Some(true) || value.as_object().is_some_and(serde_json::Map::is_empty))
+}
+
 /// The value of a keyword. Go and Python servers write null for one that they leave out.
 pub(super) fn keyword<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
     schema.get(name).filter(|value| !value.is_null())
@@ -71,7 +77,7 @@ impl<'s> Form<'s> {
             .schemas
             .iter()
             .filter_map(|schema| schema.as_object())
-            .any(|keywords| keywords.keys().any(|key| limits(key)))
+            .any(|keywords| keywords.iter().any(|(key, value)| limits(key) && !is_vacuous(key, value)))
     }
 }
 

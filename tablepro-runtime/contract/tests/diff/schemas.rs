@@ -220,3 +220,14 @@ fn likely_renames_are_suggested() {
     let renames: Vec<_> = report.changes.iter().filter_map(|change| change.renamed_to.as_deref()).collect();
     assert_eq!(renames, ["perPage", "OPEN", "execute_query"]);
 }
+
+#[test]
+fn every_type_with_empty_keywords_is_any_value() {
+    let every_type = json!({ "anyOf": [
+        { "type": ["string", "number", "boolean", "null"] },
+        { "type": "array", "items": {} },
+        { "type": "object", "properties": {}, "additionalProperties": true },
+    ] });
+    assert_same(json!({}), every_type);
+    assert_verdict(Input, &json!({}), &json!({ "items": { "type": "string" } }), Breaking);
+}
