@@ -40,22 +40,24 @@ pub(super) fn initialize(session: &Session, hello: Hello<'_>) -> Result<Value, R
     if revision < Revision::June2025 {
         info.title = None;
     }
-    Ok(introduce(json!({ "protocolVersion": revision.as_str(), "serverInfo": info }), settings))
+    Ok(introduce(json!({ "protocolVersion": revision.as_str(), "serverInfo": info }), settings, session.is_lasting()))
 }
 
 pub(super) fn discover(service: &Service) -> Value {
-    let result = introduce(json!({ "supportedVersions": Revision::ALL.map(Revision::as_str) }), service.settings());
+    let result =
+        introduce(json!({ "supportedVersions": Revision::ALL.map(Revision::as_str) }), service.settings(), true);
     complete(result, service, Revision::July2026, Freshness::Fixed)
 }
 
-fn introduce(mut result: Value, settings: &Settings) -> Value {
-    let changes = settings.has(Capability::ListChanges);
+/// A client that shakes hands and gets no session has no stream on which to hear news.
+fn introduce(mut result: Value, settings: &Settings, hears_news: bool) -> Value {
+    let changes = hears_news && settings.has(Capability::ListChanges);
     let declared = [
         (Capability::Tools, "tools", json!({ "listChanged": changes })),
         (
             Capability::Resources,
             "resources",
-            json!({ "listChanged": changes, "subscribe": settings.has(Capability::Subscriptions) }),
+            json!({ "listChanged": changes, "subscribe": hears_news && settings.has(Capability::Subscriptions) }),
         ),
         (Capability::Prompts, "prompts", json!({ "listChanged": changes })),
         (Capability::Logging, "logging", json!({})),

@@ -85,6 +85,11 @@ impl Session {
         self.handshake.get().map(|(revision, _)| *revision)
     }
 
+    /// Whether it outlives its requests.
+    pub(super) fn is_lasting(&self) -> bool {
+        self.states.is_some()
+    }
+
     pub(crate) fn client(&self) -> Option<&Client> {
         self.handshake.get().map(|(_, client)| client)
     }
@@ -92,7 +97,7 @@ impl Session {
     /// False if it was open already.
     pub(super) fn open(&self, revision: Revision, client: Client) -> bool {
         let opened = self.handshake.set((revision, client)).is_ok();
-        if opened && self.states.is_some() {
+        if opened && self.is_lasting() {
             self.service.listeners().add(self.listener());
         }
         opened

@@ -95,3 +95,13 @@ fn a_sessionless_server_answers_without_a_handshake() {
     assert!(client.call("first_root").text().contains("needs a client with the `roots` capability"));
     assert_eq!([client.fetch("GET", "/mcp").status, client.fetch("DELETE", "/mcp").status], [405, 405]);
 }
+
+#[test]
+fn a_handshake_without_a_session_promises_no_news() {
+    let promise = |http: Http| {
+        let served = serve(http);
+        let opening = served.client().post(&hello("2025-11-25")).json();
+        opening["result"]["capabilities"]["tools"]["listChanged"].as_bool()
+    };
+    assert_eq!((promise(Http::new()), promise(Http::new().sessionless())), (Some(true), Some(false)));
+}
