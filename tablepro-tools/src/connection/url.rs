@@ -38,6 +38,9 @@ pub enum AddressError {
     /// The host or port is malformed.
     #[error("the URL needs one host and a numeric port, as in postgresql://user:password@host:5432/database")]
     Host,
+    /// A password stands where it would be taken for a name, and so be stored and shown.
+    #[error("the URL's options go after a ?, joined by &, as in mysql://host/database?user=ann&password=secret")]
+    MisplacedPassword,
     /// A TLS option is not understood. Ignoring it could leave the connection unprotected.
     #[error(
         "the URL has a TLS option that is not understood; use sslmode (disable, prefer, require, verify-ca or \
@@ -103,6 +106,10 @@ fn server(kind: Kind, rest: &str) -> Result<Address, AddressError> {
         address.set(&key.to_ascii_lowercase().replace(['-', '_'], ""), decode(value))?;
     }
     let target = &mut address.target;
+    let shown = target.to_string().to_ascii_lowercase();
+    if shown.contains("password=") || shown.contains("pwd=") {
+        return Err(AddressError::MisplacedPassword);
+    }
     if target.tls.certificate.is_some() != target.tls.key.is_some() {
         return Err(AddressError::Tls);
     }

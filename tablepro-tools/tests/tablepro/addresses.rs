@@ -64,6 +64,10 @@ fn no_error_or_debug_output_repeats_a_password() {
         "postgre://ann:hunter2@db/shop",
         "ann:hunter2@tcp(db)/shop",
         "host=db password=hunter2",
+        "mysql://db/shop;user=ann;password=hunter2",
+        "mysql://db;Uid=ann;Pwd=hunter2",
+        "jdbc:mysql://db/shop&password=hunter2",
+        "jdbc:mysql://db/shop?user=ann;password=hunter2",
     ] {
         let error = bad.parse::<Address>().unwrap_err();
         assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
