@@ -101,6 +101,16 @@ async fn each_format_has_tablepros_layout_and_keeps_same_named_columns_apart() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_number_in_any_kind_of_sqlite_blob_column_is_not_quoted() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    scratch.run("CREATE TABLE l (a LONGBLOB, b BLOB(16)); INSERT INTO l VALUES (7, 1.5)");
+    assert_eq!(
+        inline(&Client::reading(&scratch), "sql", "SELECT * FROM l").await,
+        r#"INSERT INTO "query" ("a", "b") VALUES (7, 1.5);"#
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_formula_stays_text_and_a_negative_number_a_number() {
     let scratch = Scratch::new(Engine::Sqlite);
     let sql = r#"SELECT '=1+1' AS "=a", '@SUM(A1)' b, '-2+3' c, ' +A1' d, '''=x' e, -5 f, '-5.5' g, '''tis' h"#;

@@ -106,7 +106,8 @@ fn execute(connection: &Connection, job: &Job, fetch: &mut Fetch) -> Result<(), 
 /// Marks the table columns without affinity, which would keep a quoted number as text.
 fn untyped_columns(statement: &Statement<'_>) -> Vec<bool> {
     let declared = statement.columns().zip(statement.columns_with_metadata());
-    let untyped = |name: &str| name.is_empty() || name.eq_ignore_ascii_case("any") || name.eq_ignore_ascii_case("blob");
+    let untyped =
+        |name: &str| name.is_empty() || name.eq_ignore_ascii_case("any") || name.to_ascii_lowercase().contains("blob");
     declared.map(|(column, origin)| origin.table_name().is_some() && column.decl_type().is_none_or(untyped)).collect()
 }
 
