@@ -22,6 +22,7 @@ impl ExportFile {
             .map_err(|error| Error::Storage(format!("cannot use the export folder {}: {error}", folder.display())))?;
         let path = resolve(&folder.join(expand_tilde(requested)))
             .filter(|path| path.starts_with(&folder) && *path != folder && !requested.contains('\0'))
+            .filter(|_| !requested.ends_with(std::path::is_separator))
             .ok_or_else(|| Error::invalid(format!("output_path must name a file inside {}", folder.display())))?;
         if path.exists() {
             return Err(already_exists(&path));

@@ -149,7 +149,7 @@ async fn an_export_stays_in_its_folder_and_overwrites_nothing() {
     assert_refused(&export("SELECT 2 AS a", "kept.csv").await, INVALID_PARAMS, "never overwrites");
 
     let outside = scratch.folder().join("leak.csv");
-    let mut escapes = vec!["../leak.csv", "new/../../leak.csv", outside.to_str().unwrap(), "."];
+    let mut escapes = vec!["../leak.csv", "new/../../leak.csv", outside.to_str().unwrap(), ".", "reports/"];
     #[cfg(unix)]
     for (name, target, escape) in [("up", scratch.folder(), "new/../up/leak.csv"), ("dangling", &outside, "dangling")] {
         std::os::unix::fs::symlink(target, scratch.downloads().join(name)).unwrap();
