@@ -18,7 +18,7 @@ use crate::notice::Tombstone;
 use crate::registry::Entry;
 use crate::reply::{Job, Work};
 use crate::routes::Found;
-use crate::service::Permit;
+use crate::service::{Permit, Quota};
 use crate::{CallError, Context, Notice, Outcome, Reply, schema, usage};
 
 /// The `tracing` target of the span around each use.
@@ -89,7 +89,7 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
         let first = serde_json::Deserializer::from_str(json).into_iter::<&serde_json::value::RawValue>().next();
         first.and_then(Result::ok).map_or("null", |value| value.get()).into()
     });
-    let permit = context.service().admit();
+    let permit = context.service().admit(Quota::Calls);
     (Bound::Item { entry, job, permit, announced: arguments.announced().to_vec(), arguments: kept }, length)
 }
 

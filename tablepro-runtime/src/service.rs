@@ -29,14 +29,23 @@ struct Shared {
     links: OnceLock<Routes>,
     listings: Listings,
     listeners: Listeners,
-    calls: AtomicUsize,
+    /// How many permits are out, by [`Quota`].
+    permits: [AtomicUsize; 2],
     /// What stands in for session state where there is no session, by caller id, with its last use.
     callers: Mutex<HashMap<Option<String>, (Instant, States)>>,
     stopping: SetOnce<()>,
 }
 
-/// One place among the calls in flight.
-pub(crate) struct Permit(Service);
+/// What a request counts against while it lasts.
+#[derive(Clone, Copy)]
+pub(crate) enum Quota {
+    Calls,
+    /// A listener lasts as long as a session does, so idle ones must leave the calls their room.
+    Listeners,
+}
+
+/// One place within a quota.
+pub(crate) struct Permit(Service, Quota);
 
 impl Service {
     pub(crate) fn new(registry: &'static Registry, settings: Settings) -> Self {
@@ -47,7 +56,7 @@ impl Service {
             links: OnceLock::new(),
             listings: Listings::default(),
             listeners: Listeners::default(),
-            calls: AtomicUsize::new(0),
+            permits: Default::default(),
             callers: Mutex::default(),
             stopping: SetOnce::new(),
         }))
@@ -130,20 +139,20 @@ impl Service {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.0.calls.load(Ordering::Relaxed) >= self.0.settings.limits.calls
+        self.0.permits[Quota::Calls as usize].load(Ordering::Relaxed) >= self.0.settings.limits.calls
     }
 
-    pub(crate) fn admit(&self) -> Result<Permit, CallError> {
-        let limit = self.0.settings.limits.calls;
-        match self
-            .0
-            .calls
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |calls| (calls < limit).then_some(calls + 1))
-        {
-            Ok(_) => Ok(Permit(self.clone())),
+    pub(crate) fn admit(&self, quota: Quota) -> Result<Permit, CallError> {
+        let (limit, counted) = match quota {
+            Quota::Calls => (self.0.settings.limits.calls, "calls in flight"),
+            Quota::Listeners => (self.0.settings.limits.sessions, "listeners"),
+        };
+        let one_more = |held| (held < limit).then_some(held + 1);
+        match self.0.permits[quota as usize].fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more) {
+            Ok(_) => Ok(Permit(self.clone(), quota)),
             Err(_) => Err(CallError::new(
                 CallError::TOO_MANY_CALLS,
-                format!("the server is at its limit of {limit} calls in flight; try again when some have finished"),
+                format!("the server is at its limit of {limit} {counted}; try again when some have finished"),
             )),
         }
     }
@@ -166,6 +175,6 @@ impl Service {
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        self.0.0.calls.fetch_sub(1, Ordering::Relaxed);
+        self.0.0.permits[self.1 as usize].fetch_sub(1, Ordering::Relaxed);
     }
 }

@@ -19,6 +19,7 @@ use super::{
 use crate::ask::Rounds;
 use crate::context::Request;
 use crate::dispatch::{self, unless_panicked};
+use crate::service::Quota;
 use crate::{CallError, Capability, Context};
 
 /// A request that has passed the checks of its era.
@@ -76,7 +77,7 @@ impl Admitted<'_> {
             "prompts/list" if has(Capability::Prompts) => self.list(List::Prompts),
             "completion/complete" if has(Capability::Completions) => {
                 let params = self.envelope.params()?;
-                self.later(|context| completion::complete(context, params))
+                self.later(Quota::Calls, |context| completion::complete(context, params))
             }
             "initialize" if in_session => Ok(self.now(&opening::initialize(session, self.envelope.params()?)?)),
             "ping" if in_session => Ok(self.now(&json!({}))),
@@ -93,7 +94,7 @@ impl Admitted<'_> {
                 if !in_session && (has(Capability::Subscriptions) || has(Capability::ListChanges)) =>
             {
                 let params = self.envelope.params()?;
-                self.later(|context| subscriptions::listen(context, params))
+                self.later(Quota::Listeners, |context| subscriptions::listen(context, params))
             }
             _ => Err(RpcError::method_not_found(method, self.revision)),
         }
@@ -107,12 +108,12 @@ impl Admitted<'_> {
         Step::Ready(Response::new(self.id, Body::Json(result.to_string().into())))
     }
 
-    /// Answers with what `work` gives, under the limit on calls in flight and for as long as the client wants it.
-    fn later<F>(self, work: impl FnOnce(Context) -> F) -> Result<Step, RpcError>
+    /// Answers with what `work` gives, within `quota` and for as long as the client wants it.
+    fn later<F>(self, quota: Quota, work: impl FnOnce(Context) -> F) -> Result<Step, RpcError>
     where
         F: Future<Output = Result<Body, RpcError>> + Send + 'static,
     {
-        let permit = self.peer.session.service().admit().map_err(internal)?;
+        let permit = self.peer.session.service().admit(quota).map_err(internal)?;
         let context = Context::new(self.peer.clone());
         context.begin(era::request(self.id, self.revision, &self.envelope)?);
         let (work, flight) = (work(context.clone()), Session::depart(context));
@@ -133,7 +134,7 @@ impl Admitted<'_> {
         };
         let service = self.peer.session.service();
         if list == List::Resources && service.settings().lister.is_some() {
-            return self.later(|context| listing::live_resources(context, page));
+            return self.later(Quota::Calls, |context| listing::live_resources(context, page));
         }
         Ok(Step::Ready(Response::new(self.id, service.listings().page(service, list, self.revision, page)?)))
     }

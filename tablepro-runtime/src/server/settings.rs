@@ -19,7 +19,7 @@ pub struct Limits {
     pub message_bytes: usize,
     /// Calls in flight over all clients, and messages in one batch: 1,024.
     pub calls: usize,
-    /// HTTP sessions: 4,096.
+    /// HTTP sessions, and as many `subscriptions/listen` requests: 4,096.
     pub sessions: usize,
     /// The timeout of every function that states none of its own: none.
     pub timeout: Option<Duration>,

@@ -1,7 +1,7 @@
 //! Lists, their pages, completion, and news of changes.
 
 use serde_json::{Value, json};
-use tablepro_runtime::{Caller, Capability, Kind, Resource, Revision, TestClient};
+use tablepro_runtime::{Caller, Capability, Kind, Limits, Resource, Revision, TestClient};
 
 use crate::catalog::{client, server};
 
@@ -139,4 +139,19 @@ async fn stateless_listener_hears_what_it_asked_for_until_the_server_stops() {
     );
     assert_eq!(ended.result()["_meta"]["io.modelcontextprotocol/subscriptionId"], 1);
     assert!(change_everything(&client).is_empty());
+}
+
+#[tokio::test]
+async fn listeners_have_a_limit_of_their_own_and_leave_calls_their_room() {
+    let limits = Limits { calls: 1, sessions: 1, ..Limits::default() };
+    let client = TestClient::new(server().declare(Capability::ListChanges).limits(limits)).revision(Revision::July2026);
+    let listen = || client.request("subscriptions/listen", json!({ "notifications": { "toolsListChanged": true } }));
+    let meanwhile = async {
+        let replies = (client.read("note://index").await, listen().await);
+        client.service().stop();
+        replies
+    };
+    let (_, (read, second)) = tokio::join!(biased; listen(), meanwhile);
+    assert!(!read.is_error(), "{}", read.text());
+    assert!(second.text().contains("limit of 1 listeners"), "{}", second.text());
 }
