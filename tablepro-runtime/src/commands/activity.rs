@@ -23,8 +23,10 @@ pub(super) fn command() -> Command {
     let level = PossibleValuesParser::new(LEVELS.map(|(name, _)| name))
         .map(|chosen| LEVELS.into_iter().find_map(|(name, level)| name.eq_ignore_ascii_case(&chosen).then_some(level)));
     let filters = [
-        option("since", "WHEN", "From this time on: 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z").value_parser(moment),
-        option("until", "WHEN", "Up to this time").value_parser(moment),
+        option("since", "WHEN", "From this time on: 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z")
+            .value_parser(|text: &str| moment(text, "T00:00:00")),
+        option("until", "WHEN", "Up to this time, or to the end of this day")
+            .value_parser(|text: &str| moment(text, "T23:59:59.999")),
         option("level", "LEVEL", "At this level or above").value_parser(level).ignore_case(true),
         option("category", "NAME", "In this category, such as tool or resource"),
         option("subject", "NAME", "About this tool, resource, prompt or link").visible_alias("tool"),
@@ -61,6 +63,9 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
         limit: matches.get_one("--limit").copied().unwrap_or_default(),
         ..ActivityQuery::default()
     };
+    if log.query(&ActivityQuery { limit: 1, ..ActivityQuery::default() })?.is_empty() {
+        eprintln!("warning: {} holds no entries, so it cannot show that anything is unused", log.path().display());
+    }
     let only_surfaces = matches.get_flag("--deprecated");
     let is_filtered = query != ActivityQuery { limit: query.limit, ..ActivityQuery::default() };
     let entries: Vec<_> = if only_surfaces { Vec::new() } else { log.query(&query)?.iter().rev().map(entry).collect() };
@@ -99,12 +104,12 @@ fn find_log(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Finished
     Ok(SqliteLog::clone(&*log.ok_or(advice)?))
 }
 
-/// A time ago, a day, or a moment in UTC.
-fn moment(text: &str) -> Result<SystemTime, &'static str> {
+/// A time ago, a moment in UTC, or a day at `time_of_day`.
+fn moment(text: &str, time_of_day: &str) -> Result<SystemTime, &'static str> {
     let ago =
         || Some(SystemTime::now().checked_sub(humantime::parse_duration(text).ok()?).unwrap_or(SystemTime::UNIX_EPOCH));
     let at = |time: &str| humantime::parse_rfc3339_weak(&format!("{text}{time}")).ok();
-    ago().or_else(|| at("")).or_else(|| at("T00:00:00")).ok_or("expected 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z")
+    ago().or_else(|| at("")).or_else(|| at(time_of_day)).ok_or("expected 2h, 7d, 2027-01-31 or 2027-01-31T09:00:00Z")
 }
 
 fn timestamp(time: SystemTime) -> String {

@@ -16,6 +16,7 @@ mod serve;
 #[cfg(feature = "http")]
 mod serve_http;
 
+use std::borrow::Cow;
 use std::error::Error;
 use std::pin::Pin;
 use std::process::ExitCode;
@@ -91,10 +92,18 @@ impl Server {
             return std::thread::spawn(|| self.run()).join().unwrap_or(ExitCode::FAILURE);
         }
         let mut command = self.command();
-        let matches = command.get_matches_mut();
+        let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
+            Ok(matches) => matches,
+            Err(error) => {
+                let text = error.to_string();
+                let Cow::Owned(masked) = without_passwords(&text) else { error.exit() };
+                eprint!("{masked}");
+                return ExitCode::from(2);
+            }
+        };
         self.execute(&mut command, &matches).unwrap_or_else(|error| {
             let causes = std::iter::successors(error.source(), |cause| Error::source(*cause));
-            eprintln!("error: {error}");
+            eprintln!("error: {}", without_passwords(&error.to_string()));
             causes.for_each(|cause| eprintln!("  because: {cause}"));
             ExitCode::FAILURE
         })
@@ -158,4 +167,9 @@ impl Server {
 fn print(mut stdout: impl std::io::Write, text: &str) -> std::io::Result<()> {
     writeln!(stdout, "{text}")
         .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// An error may quote a URL from the command line, and clients keep what a server prints.
+fn without_passwords(text: &str) -> Cow<'_, str> {
+    regex_lite::Regex::new(r"(://[^:/@\s]*:)\S*@").expect("the pattern is valid").replace_all(text, "$1***@")
 }

@@ -74,6 +74,10 @@ impl SqliteLog {
         open().map(|shared| Self(Arc::new(shared))).map_err(|cause| LogError { path: path.to_owned(), cause })
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.path
+    }
+
     /// The entries that match, newest first. It blocks, and sees whatever this process has recorded so far.
     ///
     /// # Errors

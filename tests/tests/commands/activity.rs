@@ -76,6 +76,8 @@ fn filters_narrow_the_entries_and_no_argument_is_stored() {
     for (flags, count) in counts {
         assert_eq!(rows(&sandbox, flags).len(), count, "{flags}");
     }
+    let day = rows(&sandbox, "--limit 1")[0]["time"].as_str().unwrap()[..10].to_owned();
+    assert_eq!(rows(&sandbox, &format!("--until {day}")).len(), 3);
     assert!(sandbox.fail("activity --log log.db --since soon").contains("expected 2h, 7d"));
 }
 
@@ -138,4 +140,12 @@ fn a_reader_can_page_back_and_follow_without_a_gap() {
     assert_eq!(actions(&log, &ActivityQuery { before_id: Some(ids[1]), ..two }), ["b", "a"]);
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&sandbox.path("new/log.db").metadata().unwrap()) & 0o077, 0);
+}
+
+#[test]
+fn an_empty_log_is_not_taken_to_show_that_nothing_is_used() {
+    let sandbox = Sandbox::new();
+    serve(&sandbox, "editor", 1).wait().unwrap();
+    assert_eq!(sandbox.warnings("activity --log log.db --deprecated"), "");
+    assert!(sandbox.warnings("activity --log typo.db --deprecated").contains("typo.db holds no entries"));
 }

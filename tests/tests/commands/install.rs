@@ -64,8 +64,10 @@ fn installing_again_moves_the_command_and_keeps_the_rest() {
     let sandbox = Sandbox::new();
     let entry = |command| json!({ "mcpServers": { "b": { "command": command, "args": ["-a"], "env": { "K": "v" }, "timeout": 5 } } });
     sandbox.write("c.json", entry("old").to_string());
-    sandbox.run("install cursor --file c.json --name b");
+    assert!(sandbox.warnings("install cursor --file c.json --name b").contains("keeps the arguments that it had"));
     assert_eq!(parsed(&sandbox, "c.json"), entry(SERVER));
+    sandbox.run("install cursor --file fresh.json");
+    assert_eq!(sandbox.warnings("install cursor --file fresh.json"), "");
     sandbox.write("o.json", r#"{"mcp":{"b":{"type":"local","command":["old","-a"]}}}"#);
     sandbox.run("install opencode --file o.json --name b");
     assert_eq!(parsed(&sandbox, "o.json")["mcp"]["b"]["command"], json!([SERVER, "-a"]));

@@ -50,6 +50,11 @@ impl Sandbox {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// What a command says beside its output.
+    fn warnings(&self, words: &str) -> String {
+        String::from_utf8(self.command(words).output().unwrap().stderr).unwrap()
+    }
+
     /// What a command that fails says.
     fn fail(&self, words: &str) -> String {
         let output = self.command(words).output().unwrap();
@@ -63,5 +68,13 @@ fn completions_know_the_binary_its_commands_and_the_applications_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = Sandbox::new().run(&format!("completions {shell}"));
         assert!(["library_server", "activity", "dry-run", "log"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
+fn an_error_that_quotes_a_url_masks_its_password() {
+    for command in ["serve", "call search"] {
+        let error = Sandbox::new().fail(&format!("{command} postgresql://ann:hunter@2@db.example/shop"));
+        assert!(error.contains("postgresql://ann:***@db.example/shop") && !error.contains("hunter"), "{error}");
     }
 }

@@ -84,6 +84,10 @@ pub(super) fn run(server: &Server, root: &Command, matches: &ArgMatches) -> Fini
         read => read.map_err(|error| untouched(&format_args!("it cannot be read: {error}")))?,
     };
     let new = merge(&old, client.layout, &launch).map_err(|reason| untouched(&reason))?;
+    let bare = Launch { args: Some(Vec::new()), env: launch.env.clone(), ..launch };
+    if launch.args.is_none() && merge(&old, client.layout, &bare).is_ok_and(|bare| bare != new) {
+        eprintln!("warning: `{name}` keeps the arguments that it had; if they were another program's, add `-- serve`");
+    }
     let report = if matches.get_flag("--dry-run") {
         // The rest of the file may hold other servers' secrets.
         format!("This would be merged into {shown}:\n{}", merge("", client.layout, &launch)?.trim_end())
