@@ -171,10 +171,19 @@ impl Access {
         Ok(connections)
     }
 
-    /// The connections whose tabs and history the caller may see.
+    /// The connections whose tabs and resources the caller may see listed.
     pub async fn readable(&self, caller: &Caller) -> Result<Vec<Connection>> {
         let mut connections = self.listed(caller).await?;
         connections.retain(|connection| connection.settings.ai_policy != AiPolicy::Never);
+        Ok(connections)
+    }
+
+    /// The connections that the caller may use without a person being asked now.
+    pub(crate) async fn approved(&self, caller: &Caller) -> Result<Vec<Connection>> {
+        let mut connections = self.readable(caller).await?;
+        let approvals = lock(&caller.approvals.0);
+        let is_approved = |id| approvals.get(&id).is_some_and(|approval| approval.initialized());
+        connections.retain(|it| it.settings.ai_policy != AiPolicy::AskEachTime || is_approved(it.id));
         Ok(connections)
     }
 

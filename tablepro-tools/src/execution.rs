@@ -99,12 +99,7 @@ impl Record {
             Ok(rows) => entry.row_count = rows,
             Err(error) => entry.error = Some(error),
         }
-        let activity = Activity::new("query", "query.executed")
-            .level(Level::Debug)
-            .outcome(if entry.error.is_some() { "error" } else { "success" })
-            .subject(entry.connection.to_string())
-            .details(entry.query.chars().take(LOGGED_CHARACTERS).collect::<String>());
-        self.context.record(activity);
+        self.context.record(query_activity(entry.connection, &entry.query, entry.error.is_none()));
 
         let history = self.history.take()?;
         // The statement has run, so a full disk must not make it look as if it had failed.
@@ -124,6 +119,15 @@ impl Drop for Record {
             runtime.spawn(keeping);
         }
     }
+}
+
+/// The activity log's entry for a statement whose passwords have been masked.
+pub(crate) fn query_activity(connection: Id, masked_sql: &str, succeeded: bool) -> Activity {
+    Activity::new("query", "query.executed")
+        .level(Level::Debug)
+        .outcome(if succeeded { "success" } else { "error" })
+        .subject(connection.to_string())
+        .details(masked_sql.chars().take(LOGGED_CHARACTERS).collect::<String>())
 }
 
 /// A duration in milliseconds, to the microsecond.

@@ -8,13 +8,13 @@ use axum::Json;
 use axum::extract::{Path, Query};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tablepro_runtime::{Activity, Level};
+use tablepro_runtime::Activity;
 
 use super::{Answer, Failure, Shared};
 use crate::connection::{Connection, ExternalAccess, Password, SafeMode};
 use crate::engine::{Fault, Grid, Job, Mode, Outcome, Place};
 use crate::error::Error;
-use crate::execution::{LOGGED_CHARACTERS, milliseconds};
+use crate::execution::{milliseconds, query_activity};
 use crate::id::Id;
 use crate::sql::{Class, Dialect, Statement, without_passwords};
 use crate::store::{Tab, TabContent};
@@ -116,11 +116,7 @@ pub(super) async fn run(console: Shared, Path(id): Path<Id>, Json(Run { sql, con
 }
 
 fn entry(connection: &Connection, sql: &str, dialect: Dialect, succeeded: bool) -> Activity {
-    let mut entry = Activity::new("query", "query.executed")
-        .level(Level::Debug)
-        .outcome(if succeeded { "success" } else { "error" })
-        .subject(connection.id.to_string())
-        .details(without_passwords(sql, dialect).chars().take(LOGGED_CHARACTERS).collect::<String>());
+    let mut entry = query_activity(connection.id, &without_passwords(sql, dialect), succeeded);
     entry.client = Some("console".into());
     entry
 }

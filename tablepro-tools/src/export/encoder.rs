@@ -97,7 +97,7 @@ impl<W: Write> Encoder<W> {
 
 impl<W: Write + Send + 'static> Sink for Encoder<W> {
     fn columns(&mut self, names: Vec<String>) -> io::Result<()> {
-        let names = distinct(&names);
+        let names = distinct(&names, self.format == Format::Sql && self.dialect != Dialect::Postgres);
         let mut header = String::new();
         match self.format {
             Format::Csv => join(&mut header, ",", names.iter().map(|name| csv_quoted(inert(name.into())))),
@@ -138,14 +138,15 @@ fn join(line: &mut String, separator: &str, parts: impl Iterator<Item = impl AsR
 }
 
 /// Renames the second `id` to `id_2`, or to the first such name that no other column has.
-fn distinct(names: &[String]) -> Vec<String> {
-    let mut taken: HashSet<String> = names.iter().cloned().collect();
+fn distinct(names: &[String], ignores_case: bool) -> Vec<String> {
+    let key = |name: &str| if ignores_case { name.to_lowercase() } else { name.to_owned() };
+    let mut taken: HashSet<String> = names.iter().map(|name| key(name)).collect();
     let mut seen = HashSet::new();
     let rename = |name: &String| {
-        if seen.insert(name.clone()) {
+        if seen.insert(key(name)) {
             return name.clone();
         }
-        (2..).map(|number| format!("{name}_{number}")).find(|free| taken.insert(free.clone())).unwrap_or_default()
+        (2..).map(|number| format!("{name}_{number}")).find(|free| taken.insert(key(free))).unwrap_or_default()
     };
     names.iter().map(rename).collect()
 }

@@ -12,8 +12,9 @@ use crate::app::{App, Visit};
 use crate::blocking;
 use crate::engine::{Fault, Job, Mode, Place};
 use crate::error::Error;
+use crate::execution::query_activity;
 use crate::export::{Encoder, ExportFile, Format};
-use crate::sql::{Class, Statement};
+use crate::sql::{Class, Statement, without_passwords};
 
 const STATEMENT_TIME: Duration = Duration::from_secs(60);
 
@@ -86,7 +87,7 @@ async fn export_data(
         app.access.permit(&Caller::of(&context), &visit.connection, &source.sql, Class::Read).await?;
     }
 
-    let exporter = Exporter { visit, format, max_rows };
+    let exporter = Exporter { context, visit, format, max_rows };
     match output_path.filter(|path| !path.is_empty()) {
         Some(path) => {
             let folder = app.options.export_folder.clone();
@@ -135,6 +136,7 @@ impl Source {
 }
 
 struct Exporter {
+    context: Context,
     visit: Visit,
     format: Format,
     max_rows: u32,
@@ -189,11 +191,13 @@ impl Exporter {
         out: W,
         room: usize,
     ) -> Result<(W, u32, bool), Error> {
-        let Self { visit: Visit { pool, place, .. }, format, max_rows } = self;
+        let Self { context, visit: Visit { connection, pool, place, .. }, format, max_rows } = self;
         let (sql, place) = (source.sql.clone(), place.clone());
         let job = Job { sql, mode: Mode::ReadOnly, place, max_rows: *max_rows, timeout: STATEMENT_TIME };
         let encoder = Encoder::new(out, *format, pool.dialect(), &source.table, room);
-        let outcome = pool.run(job, encoder.overriding_identity(source.has_identity)).await?;
+        let outcome = pool.run(job, encoder.overriding_identity(source.has_identity)).await;
+        context.record(query_activity(connection.id, &without_passwords(&source.sql, pool.dialect()), outcome.is_ok()));
+        let outcome = outcome?;
         Ok((outcome.sink.finish().map_err(Fault::Output)?, outcome.row_count, outcome.cut.is_some()))
     }
 }

@@ -69,7 +69,7 @@ async fn search_query_history(
 ) -> Result<HistoryMatches, Error> {
     let connections = match connection_id.filter(|id| !id.is_empty()) {
         Some(id) => vec![app.admit(&context, &id).await?],
-        None => app.access.readable(&Caller::of(&context)).await?,
+        None => app.access.approved(&Caller::of(&context)).await?,
     };
     if since.zip(until).is_some_and(|(since, until)| since > until) {
         return Err(Error::invalid("'since' must not be later than 'until'"));

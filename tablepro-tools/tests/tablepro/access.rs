@@ -113,7 +113,10 @@ async fn a_person_approves_once_for_each_session() {
     client.query("SELECT 1").await;
     client.tool("list_tables", json!({})).await;
     assert_eq!(*person.1.lock().unwrap(), ["(use)"]);
-    client.another().query("SELECT 1").await;
+    let (other, everything) = (client.another(), json!({ "query": "" }));
+    assert_eq!(other.call("search_query_history", everything.clone()).await.structured()["entries"], json!([]));
+    other.query("SELECT 1").await;
+    assert_eq!(other.call("search_query_history", everything).await.structured()["entries"][1]["query"], "SELECT 1");
     assert_eq!(*person.1.lock().unwrap(), ["(use)", "(use)"]);
 
     let denied = client_with(&scratch, Arc::new(Person(Answer::Denied, Mutex::default())), ask);

@@ -97,6 +97,7 @@ async fn each_format_has_tablepros_layout_and_keeps_same_named_columns_apart() {
     assert_eq!(inline(&client, "json", sql).await, objects);
     let inserts = "INSERT INTO \"query\" (\"id\", \"n\") VALUES ('1', NULL);\nINSERT INTO \"query\" (\"id\", \"n\") VALUES ('2', NULL);";
     assert_eq!(inline(&client, "sql", "SELECT id, NULL AS n FROM t WHERE id < 3").await, inserts);
+    assert!(inline(&client, "sql", "SELECT 1 AS a, 2 AS A").await.as_str().unwrap().contains(r#"("a", "A_2")"#));
     assert_eq!(inline(&client, "csv", "SELECT NULL AS n").await, "n\n\n");
 }
 

@@ -124,3 +124,12 @@ async fn queries_work_where_nothing_can_be_stored() {
     assert_eq!(client.call("list_connections", json!({})).await.structured()["connections"][0]["id"], client.id);
     assert_eq!(client.rows("SELECT count(*) FROM t").await, json!([["3"]]));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_export_is_in_the_log_but_not_in_the_history() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    let client = Client::writing(&scratch);
+    client.tool("export_data", json!({ "format": "csv", "query": "SELECT 'exported'" })).await;
+    assert!(client.activity().iter().any(|entry| entry.details.as_deref() == Some("SELECT 'exported'")));
+    assert_eq!(client.tool("search_query_history", json!({ "query": "" })).await["entries"], json!([]));
+}
