@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use serde_json::{Value, json};
-use tablepro_contract::Kind;
+use tablepro_contract::report::printable;
 
 use super::flags::flag;
 use super::{Finished, print};
@@ -137,7 +137,7 @@ fn entry(StoredActivity { id, activity }: &StoredActivity) -> Value {
 /// A row for each client of each deprecated surface, and one with no uses for a surface that has none.
 fn surfaces(registry: &Registry, uses: &[DeprecatedUse]) -> Vec<Value> {
     let mut removals = std::collections::BTreeMap::new();
-    for entry in Kind::ALL.into_iter().flat_map(|kind| registry.entries(kind)) {
+    for entry in registry.all() {
         let declaration = entry.definition.declaration;
         for notice in crate::schema::notices(entry) {
             removals.insert(usage::surface(declaration.kind, declaration.name, notice), notice.earliest_removal);
@@ -160,11 +160,9 @@ fn surfaces(registry: &Registry, uses: &[DeprecatedUse]) -> Vec<Value> {
 /// These members of `rows` in aligned columns, leaving out a column that is empty throughout.
 fn table(columns: &[&str], rows: &[Value]) -> Option<String> {
     // A client chooses its own name, which must not move the cursor or start a line.
-    let printable =
-        |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.to_string() };
     let cell = |value: &Value| match value {
         Value::Null => "-".to_owned(),
-        Value::String(text) => text.chars().map(printable).collect(),
+        Value::String(text) => printable(text),
         other => other.to_string(),
     };
     let mut lines = vec![String::new(); rows.len() + 1];

@@ -15,11 +15,9 @@ use super::mailbox::{Mailbox, Reader};
 use super::request::{Accepts, Outline};
 use super::sessions::Held;
 use super::{Body, Bytes, Response, StatusCode};
-use crate::protocol::{self, Peer, Verdict};
+use crate::protocol::{self, INTERNAL_ERROR, Peer, Verdict};
 use crate::reply::BoxFuture;
 use crate::state::lock;
-
-const INTERNAL_ERROR: i32 = -32603;
 
 /// The exchanges that are waiting, by the address of their mailbox.
 #[derive(Default)]

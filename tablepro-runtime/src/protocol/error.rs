@@ -9,7 +9,7 @@ use super::{Revision, Verdict};
 
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
-pub(super) const INTERNAL_ERROR: i32 = -32603;
+pub(crate) const INTERNAL_ERROR: i32 = -32603;
 /// Not used under the stateless revision.
 pub(super) const RESOURCE_NOT_FOUND: i32 = -32002;
 

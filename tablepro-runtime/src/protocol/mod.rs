@@ -41,6 +41,8 @@ use serde_json::Value;
 pub use self::completion::Completion;
 pub(crate) use self::completion::declared_arguments;
 use self::envelope::{Envelope, Member, Unreadable};
+#[cfg(feature = "http")]
+pub(crate) use self::error::INTERNAL_ERROR;
 use self::error::RpcError;
 pub(crate) use self::error::excerpt;
 pub(crate) use self::listing::Listings;

@@ -147,7 +147,6 @@ impl Writer<'_> {
                 schema.sort_all_objects();
                 Type::Opaque(schema)
             }
-            #[allow(unreachable_patterns)]
             node => unreachable!("no Rust type has the form {node:?}"),
         }
     }
