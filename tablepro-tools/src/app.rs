@@ -12,19 +12,19 @@ use crate::engine::{Place, Pool, Pools};
 use crate::error::Result;
 use crate::home::Home;
 use crate::id::Id;
-use crate::lock;
 use crate::store::{Store, Tab, TabContent};
+use crate::threads::lock;
 
 /// One running server.
 pub struct App {
     /// The connections, behind their guards.
-    pub access: Access,
+    pub(crate) access: Access,
     /// Saved connections, tabs and history.
-    pub store: Store,
+    pub(crate) store: Store,
     /// The open connections.
-    pub pools: Pools,
+    pub(crate) pools: Pools,
     /// What its owner chose.
-    pub options: Options,
+    pub(crate) options: Options,
 }
 
 /// What the owner of a server can choose, apart from its connections.
@@ -78,7 +78,7 @@ impl App {
         if !self.access.given().is_empty()
             && let Err(error) = self.store.note_served(self.access.given().to_vec()).await
         {
-            tracing::warn!("the console will not know these connections: {}", error.reason());
+            tracing::warn!("the console will not know these connections: {error}");
         }
     }
 

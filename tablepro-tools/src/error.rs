@@ -1,11 +1,10 @@
 //! Every way in which a tool can fail, in TablePro's words.
 //!
 //! Refusals keep TablePro's JSON-RPC codes, on which clients switch. An engine's error is a result instead, so that a
-//! model sees it and can mend its query.
+//! model sees it and can mend its query. A message is for a person; `wording` puts its code's name before it for a client.
 
 use tablepro_runtime::prelude::*;
 
-use crate::id::Id;
 use crate::sql::Refusal;
 
 /// The result of anything that a tool does.
@@ -15,46 +14,35 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error, ToolError)]
 pub enum Error {
     /// The caller, the connection's settings or the kind of statement rule the call out.
-    #[error("Forbidden: {0}")]
+    #[error("{0}")]
     #[contract(rpc_code = -32007)]
     Forbidden(String),
     /// An argument cannot be used.
-    #[error("Invalid params: {0}")]
+    #[error("{0}")]
     #[contract(rpc_code = -32602)]
     InvalidParams(String),
     /// The tool needs a connection that is already open.
-    #[error("Internal error: Not connected: {0}")]
+    #[error("Not connected: {0}")]
     #[contract(rpc_code = -32603)]
-    NotConnected(Id),
+    NotConnected(String),
     /// The database could not be reached, or refused the login.
-    #[error("Internal error: {0}")]
+    #[error("{0}")]
     #[contract(rpc_code = -32603)]
     ConnectionFailed(String),
     /// The statement ran out of time and was stopped.
-    #[error("Timeout: Query timed out after {0} seconds")]
+    #[error("Query timed out after {0} seconds")]
     #[contract(rpc_code = -32003)]
     Timeout(u64),
     /// The database refused the statement, or went away while running it.
     #[error("{0}")]
     QueryFailed(String),
     /// A file of this server's own could not be read or written.
-    #[error("Internal error: {0}")]
+    #[error("{0}")]
     #[contract(rpc_code = -32603)]
     Storage(String),
 }
 
 impl Error {
-    /// The message for a person, without the prefix that tells a client its JSON-RPC code.
-    pub(crate) fn reason(&self) -> String {
-        match self {
-            Self::Forbidden(reason)
-            | Self::InvalidParams(reason)
-            | Self::ConnectionFailed(reason)
-            | Self::Storage(reason) => reason.clone(),
-            _ => self.to_string(),
-        }
-    }
-
     pub(crate) fn forbidden(reason: impl Into<String>) -> Self {
         Self::Forbidden(reason.into())
     }

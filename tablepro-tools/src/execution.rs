@@ -2,18 +2,17 @@
 
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use tablepro_runtime::{Activity, Context, Level};
+use tablepro_runtime::Context;
 
 use crate::access::Caller;
 use crate::app::{App, Visit};
 use crate::engine::{Fault, Grid, Job, Mode, Outcome};
 use crate::error::{Error, Result};
 use crate::id::Id;
+use crate::log::query_activity;
 use crate::sql::{Class, Statement, without_passwords};
 use crate::store::{HistoryEntry, Store};
-
-/// How much of a statement the activity log keeps.
-pub(crate) const LOGGED_CHARACTERS: usize = 256;
+use crate::text::milliseconds;
 
 /// How far a statement may go.
 #[derive(Debug, Clone, Copy)]
@@ -119,18 +118,4 @@ impl Drop for Record {
             runtime.spawn(keeping);
         }
     }
-}
-
-/// The activity log's entry for a statement whose passwords have been masked.
-pub(crate) fn query_activity(connection: Id, masked_sql: &str, succeeded: bool) -> Activity {
-    Activity::new("query", "query.executed")
-        .level(Level::Debug)
-        .outcome(if succeeded { "success" } else { "error" })
-        .subject(connection.to_string())
-        .details(masked_sql.chars().take(LOGGED_CHARACTERS).collect::<String>())
-}
-
-/// A duration in milliseconds, to the microsecond.
-pub(crate) fn milliseconds(duration: Duration) -> f64 {
-    duration.as_micros() as f64 / 1000.0
 }

@@ -1,25 +1,21 @@
-//! `mcp-handshake.json`, by which clients and `open` find the running HTTP server, and the starting of one.
+//! `mcp-handshake.json`, by which clients and `open` find the running HTTP server.
 //!
 //! The server holds a lock on the file for as long as it lives, so a file that a killed server left is never believed.
 
 use std::convert::Infallible;
-use std::ffi::OsString;
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::home::Home;
 use crate::secret;
-use crate::store::private_file;
 
 const FORMAT: u32 = 1;
-const START_TIME: Duration = Duration::from_secs(30);
 
 /// Where a server listens.
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,7 +53,7 @@ impl Handshake {
             return Ok(None);
         }
         // Readers take turns, or one would take another's probe for the server's lock.
-        let _turn = take_turn(home, "mcp-handshake.lock")?;
+        let _turn = home.take_turn("mcp-handshake.lock")?;
         let file = match File::open(path(home)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => file?,
@@ -97,48 +93,8 @@ impl Handshake {
         let is_own = Self::read(home)?.is_some_and(|found| found.link_secret == self.link_secret);
         if is_own { std::fs::remove_file(path(home)) } else { Ok(()) }
     }
-
-    /// That of the running server, which is first started in the background if there is none. It blocks.
-    pub fn read_or_start(home: &Home, flags: &[OsString]) -> io::Result<Self> {
-        home.create()?;
-        let _turn = take_turn(home, "server.lock")?;
-        if let Some(running) = Self::read(home)? {
-            return Ok(running);
-        }
-        let log = home.path().join("server.log");
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args(["serve", "--http"]).args(flags).env("TABLEPRO_HOME", home.path());
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(private_file().truncate(true).open(&log)?);
-        let mut server = detached(&mut command).spawn()?;
-        let started = Instant::now();
-        while started.elapsed() < START_TIME && server.try_wait()?.is_none() {
-            if let Some(running) = Self::read(home)? {
-                return Ok(running);
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        server.kill()?;
-        Err(io::Error::other(format!("the server did not start; see {}", log.display())))
-    }
 }
 
 fn path(home: &Home) -> PathBuf {
     home.path().join("mcp-handshake.json")
-}
-
-fn take_turn(home: &Home, lock_file: &str) -> io::Result<File> {
-    let file = private_file().open(home.path().join(lock_file))?;
-    file.lock().map(|()| file)
-}
-
-/// Keeps the server alive when the terminal that started it is interrupted or closed.
-#[cfg(unix)]
-fn detached(command: &mut Command) -> &mut Command {
-    std::os::unix::process::CommandExt::process_group(command, 0)
-}
-
-#[cfg(windows)]
-fn detached(command: &mut Command) -> &mut Command {
-    const DETACHED_PROCESS: u32 = 0x8;
-    std::os::windows::process::CommandExt::creation_flags(command, DETACHED_PROCESS)
 }

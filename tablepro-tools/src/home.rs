@@ -1,6 +1,6 @@
 //! The folder that holds this server's own files.
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -27,11 +27,18 @@ impl Home {
     }
 
     /// Creates the folder, private to the user, if it is missing. On Windows the data folder already is private.
-    pub fn create(&self) -> io::Result<()> {
+    pub(crate) fn create(&self) -> io::Result<()> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&self.0)
+    }
+
+    /// Waits until no other process holds this file of the folder, and holds it until the result is dropped.
+    pub(crate) fn take_turn(&self, lock_file: impl AsRef<Path>) -> io::Result<File> {
+        self.create()?;
+        let file = private_file().open(self.0.join(lock_file))?;
+        file.lock().map(|()| file)
     }
 }
 
@@ -41,4 +48,13 @@ pub(crate) fn expand_tilde(path: &str) -> PathBuf {
         (Some(rest), Some(home)) => home.join(rest),
         _ => path.into(),
     }
+}
+
+/// Opens a file for writing, creating it private to the user.
+pub(crate) fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false);
+    options
 }

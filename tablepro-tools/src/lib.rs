@@ -1,13 +1,15 @@
 //! `tablepro-mcp`: an MCP server for SQLite, PostgreSQL and MySQL, with the API of the TablePro database client.
 //!
-//! It is an independent implementation, not affiliated with TablePro.
+//! It is an independent implementation, not affiliated with TablePro. To run it inside a program of your own,
+//! [`equip`] its [`server()`] with an [`App`](app::App) and a [`Gate`](gate::Gate).
 
 pub mod access;
 pub mod app;
 pub mod approvals;
-mod authentication;
+mod commands;
 pub mod connection;
 mod console;
+mod database;
 mod desktop;
 pub mod engine;
 pub mod error;
@@ -18,40 +20,22 @@ mod handshake;
 pub mod home;
 mod http;
 pub mod id;
+mod launch;
 mod links;
 mod log;
+mod names;
 mod pairing;
 mod resources;
-mod saved;
 mod secret;
 mod server;
 pub mod sql;
-pub mod store;
+mod store;
 mod text;
+mod threads;
 pub mod tokens;
 mod tools;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod wording;
 
 pub use server::{equip, server};
 
 tablepro_runtime::catalog!();
-
-/// Runs blocking work off the async threads.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    joined(tokio::task::spawn_blocking(work)).await
-}
-
-/// Waits for a task, passing its panic on. A task that the runtime dropped while shutting down never ends.
-async fn joined<T>(task: tokio::task::JoinHandle<T>) -> T {
-    match task.await.map_err(tokio::task::JoinError::try_into_panic) {
-        Ok(value) => value,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        Err(Err(_)) => std::future::pending().await,
-    }
-}
-
-/// Locks a mutex whose contents are valid between any two statements, so a panic elsewhere cannot have spoilt them.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -1,13 +1,15 @@
-//! The activity log in `activity.db`, and what this server adds to the runtime's entries: its start and stop, and why
-//! each call was forbidden.
+//! The activity log in `activity.db`, and what this server adds to the runtime's entries: its start and stop, each
+//! statement, and why a call was forbidden.
 
 use serde::Deserialize;
 use tablepro_runtime::{Activity, ActivitySink, Call, Kind, Level, Next, Outcome, Server, SqliteLog};
 
 use crate::error::{Error, Result};
-use crate::execution::LOGGED_CHARACTERS;
 use crate::home::Home;
 use crate::id::Id;
+
+/// How much of a statement or a refusal is kept.
+const LOGGED_CHARACTERS: usize = 256;
 
 /// The stored log, or why there is none: a server whose home cannot be written still answers queries.
 #[derive(Clone)]
@@ -40,6 +42,15 @@ impl Log {
             }
         })
     }
+}
+
+/// The activity log's entry for a statement whose passwords have been masked.
+pub(crate) fn query_activity(connection: Id, masked_sql: &str, succeeded: bool) -> Activity {
+    Activity::new("query", "query.executed")
+        .level(Level::Debug)
+        .outcome(if succeeded { "success" } else { "error" })
+        .subject(connection.to_string())
+        .details(masked_sql.chars().take(LOGGED_CHARACTERS).collect::<String>())
 }
 
 /// The one argument that is logged. Tools, resources and links each have their own name for it.

@@ -13,9 +13,9 @@ use crate::engine::Place;
 use crate::error::Error;
 use crate::id::Id;
 use crate::store::{HistoryEntry, HistoryFilter};
+use crate::text::iso_time;
 use crate::tools::connections::{ConnectionList, list_connections};
 use crate::tools::history::PastStatement;
-use crate::tools::iso_time;
 
 const MAX_TABLES: usize = 100;
 

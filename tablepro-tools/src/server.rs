@@ -1,17 +1,18 @@
-//! Puts the server together: TablePro's identity and error codes, and the command line that builds its state.
+//! Puts the server together: TablePro's identity, and the command line that builds its state.
 
 use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use tablepro_runtime::{CallError, Capability, CommandError, Limits, Server};
+use tablepro_runtime::{Capability, CommandError, Limits, Server};
 
 use crate::app::{App, Options};
+use crate::commands::{connections, open, register_handler, tokens};
 use crate::connection::Connection;
 use crate::gate::{Gate, state};
 use crate::home::{Home, expand_tilde};
-use crate::{Catalog, console, desktop, http, links, resources, saved, tokens};
+use crate::{Catalog, console, http, resources, wording};
 
 #[derive(Args)]
 #[command(about = "An MCP server for SQLite, PostgreSQL and MySQL. With no command, it serves on stdin and stdout.")]
@@ -49,7 +50,7 @@ pub fn server() -> Server {
         .limits(Limits { message_bytes: 10 << 20, ..Limits::default() })
         .strict_handshake()
         .clamp_numbers()
-        .map_errors(in_tablepro_terms)
+        .map_errors(wording::for_a_client)
         .list_resources(resources::of_open_connections)
         .while_serving(async |service| {
             service.stopping().await;
@@ -60,11 +61,11 @@ pub fn server() -> Server {
         .while_serving(async |service| state::<App>(&service).share_connections().await)
         .command_line(|command| Flags::augment_args(command.name("tablepro-mcp")))
         .setup(set_up)
-        .subcommand(saved::command(), async |_, matches| saved::run(matches).await)
-        .subcommand(tokens::command::command(), tokens::command::run)
-        .subcommand(links::command::command(), links::command::run)
+        .subcommand(connections::command(), async |_, matches| connections::run(matches).await)
+        .subcommand(tokens::command(), tokens::run)
+        .subcommand(open::command(), open::run)
         .subcommand(console::command(), console::run)
-        .subcommand(desktop::command(), async |_, _| desktop::run())
+        .subcommand(register_handler::command(), async |_, _| register_handler::run())
 }
 
 /// Gives a [`server`] its state, its activity log and its HTTP routes. With `asks_for_tokens`, HTTP clients need one.
@@ -101,31 +102,4 @@ fn typed_flags(matches: &ArgMatches) -> Vec<OsString> {
         }
     }
     words
-}
-
-/// Gives the runtime's own refusals the codes and words that TablePro's clients know.
-fn in_tablepro_terms(error: CallError, name: &str) -> CallError {
-    let (code, message) = match error.code() {
-        CallError::UNKNOWN_TOOL => (-32601, format!("Method not found: tools/call:{name}")),
-        CallError::UNKNOWN_RESOURCE if name.starts_with("tablepro://") => {
-            (-32601, format!("Unknown resource URI: {name}"))
-        }
-        CallError::UNKNOWN_RESOURCE => (-32602, format!("Invalid params: {name} is not a tablepro:// URI")),
-        CallError::UNKNOWN_PROMPT => (-32601, "Method not found: prompts/get".to_owned()),
-        CallError::INSUFFICIENT_SCOPE => (-32007, format!("Forbidden: Tool '{name}' requires additional scopes")),
-        CallError::CANCELLED => (-32002, "Request cancelled".to_owned()),
-        CallError::INVALID_ARGUMENTS => {
-            (-32602, format!("Invalid params: {}", naming_missing_parameters(error.message())))
-        }
-        _ => return error,
-    };
-    error.with_rpc_code(code).with_message(message)
-}
-
-fn naming_missing_parameters(faults: &str) -> String {
-    let reword = |fault: &str| match fault.strip_prefix("missing argument `").and_then(|rest| rest.split_once('`')) {
-        Some((parameter, _)) => format!("Missing required parameter: {parameter}"),
-        None => fault.to_owned(),
-    };
-    faults.lines().map(reword).collect::<Vec<_>>().join("\n")
 }

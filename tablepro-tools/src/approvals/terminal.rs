@@ -6,11 +6,11 @@ use clap::ValueEnum;
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
-use super::{Decision, Offer, Question};
+use super::question::{Decision, Offer, Question};
 use crate::access::Scope;
-use crate::text::{name_or_id, printable};
+use crate::names::{connection_named, name_or_id};
+use crate::text::printable;
 use crate::tokens::Terms;
-use crate::tokens::command::connection_named;
 
 /// A read cannot be cancelled, so one that outlives its question is kept here for the next.
 static KEYBOARD: Mutex<Option<JoinHandle<Option<String>>>> = Mutex::const_new(None);

@@ -65,7 +65,7 @@ impl Password {
             Self::Given(secret) => return Ok(Some(secret.clone())),
             Self::Environment(name) => std::env::var(name)
                 .map_err(|_| format!("its password comes from ${name}, which is not set for this server")),
-            Self::Keyring => crate::blocking(move || entry(connection)?.get_password())
+            Self::Keyring => crate::threads::blocking(move || entry(connection)?.get_password())
                 .await
                 .map_err(|error| format!("cannot read its password from the keyring: {error}")),
         };

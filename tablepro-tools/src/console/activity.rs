@@ -9,9 +9,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tablepro_runtime::{ActivityQuery, DeprecatedUse, LogError, SqliteLog, StoredActivity};
 
-use super::{Answer, Shared};
-use crate::blocking;
+use super::api::{Answer, Shared};
 use crate::error::Error;
+use crate::threads::blocking;
 
 #[derive(Deserialize)]
 pub(super) struct Filter {
@@ -32,7 +32,14 @@ pub(super) async fn read(console: Shared, Query(filter): Query<Filter>) -> Answe
 }
 
 pub(super) async fn deprecations(console: Shared) -> Answer {
-    let summary = |used: &DeprecatedUse| json!({ "surface": used.surface, "client": used.client, "uses": used.uses, "last_use": time(used.last_use) });
+    let summary = |used: &DeprecatedUse| {
+        json!({
+            "surface": used.surface,
+            "client": used.client,
+            "uses": used.uses,
+            "last_use": time(used.last_use),
+        })
+    };
     from_log(&console, move |log| Ok(log.deprecated_uses()?.iter().map(summary).collect())).await
 }
 

@@ -16,8 +16,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use super::{Answer, Failure};
-use crate::{lock, secret};
+use super::api::{Answer, Failure};
+use crate::secret;
+use crate::threads::lock;
 
 /// Trusted Types make the browser itself refuse any string that is set as markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \

@@ -4,6 +4,7 @@
 //! keeps everyone but its user out, `page` serves the files in `console/`, and the other modules answer the page.
 
 mod activity;
+mod api;
 mod guard;
 mod overview;
 mod page;
@@ -15,20 +16,16 @@ use std::net::Ipv4Addr;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use axum::http::StatusCode;
+use axum::Router;
 use axum::middleware::from_fn_with_state;
-use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use serde_json::{Value, json};
-use tablepro_runtime::{CommandError, Server, State};
+use tablepro_runtime::{CommandError, Server};
 use tokio::net::TcpListener;
 
+use self::api::Console;
 use self::guard::Keys;
-use crate::app::App;
 use crate::desktop;
-use crate::error::Error;
 use crate::gate::{Gate, state};
 
 #[derive(Args)]
@@ -40,17 +37,6 @@ struct Flags {
     #[arg(long)]
     no_open: bool,
 }
-
-struct Console {
-    app: State<App>,
-    gate: State<Gate>,
-}
-
-type Shared = axum::extract::State<Arc<Console>>;
-type Answer = Result<Json<Value>, Failure>;
-
-/// What the page is told to show in place of an answer.
-struct Failure(StatusCode, String);
 
 pub(crate) fn command() -> Command {
     Flags::augment_args(Command::new("console"))
@@ -102,27 +88,4 @@ fn routes(console: Console, keys: Arc<Keys>) -> Router {
         .with_state(Arc::new(console))
         .route("/ticket", post(guard::redeem_ticket).with_state(keys));
     page::routes().nest("/api", api).layer(axum::middleware::from_fn(guard::keep_to_this_machine))
-}
-
-impl Failure {
-    fn gone(what: &str) -> Self {
-        Self(StatusCode::NOT_FOUND, format!("That {what} is no longer there."))
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let status = match error {
-            Error::Forbidden(_) => StatusCode::FORBIDDEN,
-            Error::Storage(_) => StatusCode::INTERNAL_SERVER_ERROR,
-            _ => StatusCode::UNPROCESSABLE_ENTITY,
-        };
-        Self(status, error.reason())
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
-    }
 }

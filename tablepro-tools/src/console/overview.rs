@@ -4,7 +4,8 @@ use axum::Json;
 use axum::extract::Path;
 use serde_json::{Value, json};
 
-use super::{Answer, Failure, Shared, tabs};
+use super::api::{Answer, Failure, Shared};
+use super::tabs;
 use crate::approvals::Decision;
 use crate::handshake::Handshake;
 use crate::id::Id;

@@ -10,14 +10,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tablepro_runtime::Activity;
 
-use super::{Answer, Failure, Shared};
+use super::api::{Answer, Failure, Shared};
 use crate::connection::{Connection, ExternalAccess, Password, SafeMode};
 use crate::engine::{Fault, Grid, Job, Mode, Outcome, Place};
 use crate::error::Error;
-use crate::execution::{milliseconds, query_activity};
 use crate::id::Id;
+use crate::log::query_activity;
 use crate::sql::{Class, Dialect, Statement, without_passwords};
 use crate::store::{Tab, TabContent};
+use crate::text::milliseconds;
 
 const PAGE_ROWS: u32 = 100;
 const QUERY_ROWS: u32 = 1_000;

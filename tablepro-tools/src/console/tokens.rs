@@ -5,7 +5,7 @@ use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Failure, Shared};
+use super::api::{Answer, Failure, Shared};
 use crate::id::Id;
 use crate::tokens::{Namesake, Terms, Token};
 

@@ -15,8 +15,8 @@ use super::{Engine, Fault, Fetch, Job, Mode, Outcome, Place, Session, Sink, Stop
 use crate::connection::{Connection, Target};
 use crate::error::Error;
 use crate::id::Id;
-use crate::lock;
 use crate::sql::Dialect;
+use crate::threads::lock;
 
 /// The most statements that run at once on one connection. More wait their turn.
 const MAX_SESSIONS: usize = 8;
@@ -124,7 +124,7 @@ impl Pool {
         let fetch = Fetch::new(sink, job.max_rows);
         let task = tokio::spawn(self.clone().drive(job, fetch, reply));
         let Ok(result) = replied.await else {
-            crate::joined(task).await;
+            crate::threads::joined(task).await;
             unreachable!("a job's task replies unless it panics");
         };
         result.map(|(fetch, elapsed)| fetch.finish(elapsed))

@@ -2,7 +2,8 @@
 
 use tablepro_runtime::prelude::*;
 
-use super::{LinkError, confirm, require};
+use super::asking::confirm;
+use super::error::{LinkError, require};
 use crate::app::App;
 use crate::approvals::Question;
 use crate::connection::{Connection, ExternalAccess};

@@ -47,7 +47,7 @@ pub(super) enum LinkError {
 
 impl From<Error> for LinkError {
     fn from(error: Error) -> Self {
-        Self::Failed(error.reason())
+        Self::Failed(error.to_string())
     }
 }
 
@@ -57,7 +57,7 @@ impl From<std::io::Error> for LinkError {
     }
 }
 
-/// The server words refused arguments for JSON-RPC, which a link is not.
-pub(super) fn without_rpc_prefix(message: &str) -> String {
-    message.strip_prefix("Invalid params: ").unwrap_or(message).to_owned()
+/// A required parameter that is blank counts as missing.
+pub(super) fn require(parameter: &'static str, value: &str) -> Result<(), LinkError> {
+    if value.trim().is_empty() { Err(LinkError::MissingParameter(parameter)) } else { Ok(()) }
 }

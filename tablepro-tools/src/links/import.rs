@@ -7,14 +7,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tablepro_runtime::prelude::*;
 
-use super::{LinkError, confirm, require};
+use super::asking::confirm;
+use super::error::{LinkError, require};
 use crate::app::App;
 use crate::approvals::Question;
 use crate::connection::{Address, Connection, Kind, Password, Settings, Target, Tls, TlsMode};
 use crate::gate::Gate;
 use crate::home::expand_tilde;
 use crate::id::Id;
-use crate::text::{check_name, setting_name};
+use crate::names::check_name;
+use crate::text::setting_name;
 
 #[derive(Deserialize, JsonSchema, Contract)]
 #[serde(rename_all = "camelCase")]

@@ -4,17 +4,21 @@ use std::collections::BTreeSet;
 
 use tablepro_runtime::prelude::*;
 
-use super::{Done, LinkError, Paired, ask, relay, require};
+use super::asking::ask;
+use super::error::{LinkError, require};
+use super::opening::{Done, Paired};
+use super::relay;
 use crate::access::Scope;
 use crate::app::App;
 use crate::approvals::{Offer, Question};
 use crate::gate::Gate;
 use crate::handshake::Handshake;
 use crate::id::Id;
+use crate::names::check_name;
 use crate::pairing::Redirect;
-use crate::text::check_name;
+use crate::threads::blocking;
 use crate::tokens::{Namesake, Status, Terms};
-use crate::{blocking, secret};
+use crate::{launch, secret};
 
 /// Starts the HTTP server in the background, unless it is running. Its port is then in `mcp-handshake.json`.
 #[url_action("tablepro://integrations/start-mcp", title = "Start MCP Server")]
@@ -76,7 +80,7 @@ async fn pair(
 }
 
 async fn running_server(gate: State<Gate>) -> std::io::Result<Handshake> {
-    blocking(move || Handshake::read_or_start(&gate.home, &gate.server_flags)).await
+    blocking(move || launch::find_or_start(&gate.home, &gate.server_flags)).await
 }
 
 async fn question(

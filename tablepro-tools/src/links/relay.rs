@@ -8,15 +8,16 @@ use serde_json::json;
 use tablepro_runtime::Service;
 use tablepro_runtime::http::{Bytes, Request, StatusCode};
 
-use super::{Report, open_here};
+use super::opening::{Report, open_here};
 use crate::gate::{Gate, state};
 use crate::handshake::Handshake;
-use crate::{blocking, secret};
+use crate::secret;
+use crate::threads::blocking;
 
 pub(crate) const PATH: &str = "/v1/internal/open";
 
 /// Has the server open a link, and waits for as long as its person takes.
-pub(super) async fn send(server: Handshake, link: &str) -> io::Result<Report> {
+pub(crate) async fn send(server: Handshake, link: &str) -> io::Result<Report> {
     let (link, url) = (link.to_owned(), server.url(PATH));
     let reply = blocking(move || {
         let request = ureq::post(server.url(PATH)).config().proxy(None).max_redirects(0).build();

@@ -35,7 +35,7 @@ struct Held {
 pub(crate) struct Vacancy<'a>(MutexGuard<'a, Table>);
 
 /// Why a code gave no token.
-pub(super) enum Miss {
+pub(crate) enum Miss {
     Unknown,
     Expired,
     WrongVerifier,
@@ -48,7 +48,7 @@ impl Codes {
     }
 
     /// Spends a code, for its token and who that is. A wrong verifier leaves the code for its rightful client.
-    pub(super) async fn redeem(&self, code: &str, verifier: &str) -> Result<(String, Caller), Miss> {
+    pub async fn redeem(&self, code: &str, verifier: &str) -> Result<(String, Caller), Miss> {
         let code: Id = code.parse().map_err(|_| Miss::Unknown)?;
         let mut table = self.table().await;
         match table.pending.remove(&code) {

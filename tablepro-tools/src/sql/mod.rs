@@ -3,6 +3,7 @@
 //! Nothing here touches a database. The classifier is the first of two guards; the second is each engine's own
 //! read-only mode, in `engine`.
 
+mod class;
 mod classify;
 mod dialect;
 mod functions;
@@ -12,7 +13,8 @@ mod pragma;
 mod redact;
 mod statement;
 
+pub use class::{Class, Refusal};
 pub use dialect::Dialect;
 pub(crate) use pragma::classify_pragma;
 pub use redact::without_passwords;
-pub use statement::{Class, Refusal, Statement};
+pub use statement::Statement;

@@ -2,8 +2,9 @@
 
 use rusqlite::params;
 
-use super::{Store, from_json, to_json};
+use super::Store;
 use crate::connection::Connection;
+use crate::database::{from_json, to_json};
 use crate::error::{Error, Result};
 use crate::id::Id;
 

@@ -2,7 +2,8 @@
 
 use rusqlite::params;
 
-use super::{Store, id_list};
+use super::Store;
+use crate::database::to_json;
 use crate::error::Result;
 use crate::id::Id;
 
@@ -11,7 +12,7 @@ const MAX_AGE_SECONDS: f64 = 90.0 * 86_400.0;
 
 /// One statement that was run.
 #[derive(Debug, Clone, PartialEq)]
-pub struct HistoryEntry {
+pub(crate) struct HistoryEntry {
     /// The entry's own id.
     pub id: Id,
     /// The connection that it ran on.
@@ -32,7 +33,7 @@ pub struct HistoryEntry {
 
 /// Which entries to find.
 #[derive(Debug, Clone, Default)]
-pub struct HistoryFilter {
+pub(crate) struct HistoryFilter {
     /// Only those of these connections.
     pub connections: Vec<Id>,
     /// Words that the statement has in this order; blank for any statement.
@@ -74,7 +75,7 @@ impl Store {
         let text = filter.phrase.replace('\0', " ");
         let phrase = (!text.trim().is_empty()).then(|| format!("\"{}\"", text.replace('"', "\"\"")));
         let found = self.0.read(move |db| {
-            let values = params![id_list(&filter.connections)?, phrase, filter.since, filter.until, filter.limit];
+            let values = params![to_json(&filter.connections)?, phrase, filter.since, filter.until, filter.limit];
             db.prepare_cached(SEARCH)?.query_map(values, read_entry)?.collect()
         });
         found.await

@@ -5,8 +5,9 @@
 
 use rusqlite::params;
 
-use super::{Store, from_json, to_json};
+use super::Store;
 use crate::connection::{Address, Connection, ExternalAccess};
+use crate::database::{from_json, to_json};
 use crate::error::Result;
 
 const MAX_SERVED: u32 = 50;

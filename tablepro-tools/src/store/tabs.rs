@@ -3,7 +3,8 @@
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, from_json, id_list, to_json};
+use super::Store;
+use crate::database::{from_json, to_json};
 use crate::error::Result;
 use crate::id::Id;
 
@@ -11,7 +12,7 @@ const MAX_TABS: u32 = 500;
 
 /// An open tab.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Tab {
+pub(crate) struct Tab {
     /// The tab's own id.
     pub id: Id,
     /// The connection whose window holds it.
@@ -25,7 +26,7 @@ pub struct Tab {
 /// What a tab shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
-pub enum TabContent {
+pub(crate) enum TabContent {
     /// The rows of a table.
     Table {
         /// The table's name.
@@ -83,6 +84,6 @@ impl Store {
         let read = |row: &rusqlite::Row| {
             Ok(Tab { id: row.get(0)?, connection: row.get(1)?, content: from_json(row, 2)?, is_active: row.get(3)? })
         };
-        self.0.read(move |db| db.prepare_cached(LIST)?.query_map([id_list(&connections)?], read)?.collect()).await
+        self.0.read(move |db| db.prepare_cached(LIST)?.query_map([to_json(&connections)?], read)?.collect()).await
     }
 }

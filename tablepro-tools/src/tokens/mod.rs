@@ -1,9 +1,8 @@
 //! The tokens of HTTP clients, in `tokens.db`. A token's text is shown once, and only its salted hash is stored.
 //!
 //! Nothing is cached, so every process sees a change at once. Turning a request into a caller is the job of
-//! `authentication`.
+//! `http::authentication`.
 
-pub(crate) mod command;
 mod token;
 
 use std::time::Duration;
@@ -13,12 +12,12 @@ use rusqlite::{Row, TransactionBehavior, params};
 use tablepro_runtime::Activity;
 
 pub use self::token::{Status, Terms, Token};
+use crate::database::{Database, from_json, to_json};
 use crate::error::{Error, Result};
 use crate::home::Home;
 use crate::log::Log;
+use crate::names::check_name;
 use crate::secret;
-use crate::store::{Database, from_json, to_json};
-use crate::text::check_name;
 
 const MIGRATIONS: &[&str] = &[include_str!("format-1.sql")];
 const PREFIX_LENGTH: usize = 8;
@@ -85,7 +84,7 @@ impl Tokens {
     }
 
     /// The token that has this text, whatever its status.
-    pub async fn find(&self, text: &str) -> Result<Option<Token>> {
+    pub(crate) async fn find(&self, text: &str) -> Result<Option<Token>> {
         let (prefix, text) = (text.chars().take(PREFIX_LENGTH).collect::<String>(), text.to_owned());
         let found = self.database.read(move |db| {
             let mut statement = db.prepare_cached("SELECT * FROM tokens WHERE prefix = ?")?;

@@ -78,7 +78,7 @@ impl Token {
     }
 
     /// Whoever bears it.
-    pub fn caller(&self) -> Caller {
+    pub(crate) fn caller(&self) -> Caller {
         let grant = Grant { name: self.name.clone(), scope: self.scope, connections: self.connections.clone() };
         grant.into_caller(self.id.to_string())
     }

@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tablepro_runtime::prelude::*;
 
-use super::iso_time;
 use crate::access::Caller;
 use crate::app::{App, Places, Visit};
 use crate::connection::{AiPolicy, Connection, SafeMode};
 use crate::engine::{Activity, Place};
 use crate::error::Error;
 use crate::sql::Dialect;
+use crate::text::iso_time;
 
 #[derive(Serialize, JsonSchema, Contract)]
 pub(crate) struct ConnectionList {
@@ -224,6 +224,6 @@ async fn visit_open(
     named: Place,
 ) -> Result<(Visit, Activity), Error> {
     let connection = app.admit(context, connection_id).await?;
-    let activity = app.pools.activity(connection.id).ok_or(Error::NotConnected(connection.id))?;
+    let activity = app.pools.activity(connection.id).ok_or_else(|| Error::NotConnected(connection.id.to_string()))?;
     Ok((app.enter(context, connection, named)?, activity))
 }

@@ -9,12 +9,12 @@ use tablepro_runtime::prelude::*;
 
 use crate::access::Caller;
 use crate::app::{App, Visit};
-use crate::blocking;
 use crate::engine::{Fault, Job, Mode, Place};
 use crate::error::Error;
-use crate::execution::query_activity;
 use crate::export::{Encoder, ExportFile, Format};
+use crate::log::query_activity;
 use crate::sql::{Class, Statement, without_passwords};
+use crate::threads::blocking;
 
 const STATEMENT_TIME: Duration = Duration::from_secs(60);
 

@@ -6,8 +6,3 @@ pub(crate) mod history;
 mod query;
 mod structure;
 mod tabs;
-
-/// A time as TablePro writes it: `2026-04-26T10:14:22Z`.
-pub(crate) fn iso_time(time: jiff::Timestamp) -> String {
-    format!("{time:.0}")
-}

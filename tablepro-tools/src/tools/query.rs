@@ -10,9 +10,10 @@ use crate::access::{Caller, require_writable};
 use crate::app::App;
 use crate::engine::{Cut, Grid, Outcome, Place, Rows};
 use crate::error::Error;
-use crate::execution::{Bounds, milliseconds};
+use crate::execution::Bounds;
 use crate::id::Id;
 use crate::sql::{Class, Statement};
+use crate::text::milliseconds;
 
 const PHRASE: &str = "I understand this is irreversible";
 

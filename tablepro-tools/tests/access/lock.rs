@@ -77,7 +77,7 @@ fn removing_a_link_a_resource_or_a_pairing_error_does_not_compile() {
     link.fails_with("breaking change to URL action `tablepro://integrations/start-mcp`");
     let resource = fork.build_without("src/resources.rs", "#[resource(");
     resource.fails_with("breaking change to resource `tablepro://connections");
-    let status = fork.build_with("src/pairing/exchange.rs", "rpc_code = 410", "rpc_code = 404");
+    let status = fork.build_with("src/http/exchange.rs", "rpc_code = 410", "rpc_code = 404");
     status.fails_with("breaking change to URL action `http://localhost/v1/integrations/exchange`");
     status.fails_with("PAIRING_CODE_EXPIRED");
 }

@@ -29,13 +29,13 @@ fn mistakes_on_the_command_line_are_refused_and_make_no_token() {
     let machine = Machine::new();
     machine.token("taken", &[]);
     for (arguments, message) in [
-        (&["create", "taken"][..], "already named `taken`"),
+        (&["create", "taken"][..], "error: an active token is already named `taken`"),
         (&["create", " "], "1 to 100 printable characters"),
         (&["create", "a\u{1b}[2J"], "1 to 100 printable characters"),
         (&["create", "a", "--scope", "admin"], "readOnly, readWrite, fullAccess"),
         (&["create", "a", "--connection", "nowhere"], "no connection has that name"),
         (&["create", "a", "--expires", "30"], "such as 12h or 30d"),
-        (&["create", "a", "--expires", "99999y"], "too far off"),
+        (&["create", "a", "--expires", "99999y"], "error: that expiry is too far off"),
         (&["revoke", "nobody"], "no token has that name"),
     ] {
         machine.run(&[&["tokens"], arguments].concat()).fails_with(message);

@@ -40,7 +40,11 @@ fn a_saved_connection_reaches_a_running_server_and_so_does_its_removal() {
     let update = json!({ "connection_id": id, "query": "UPDATE t SET name = 'x'" });
     assert_eq!(server.call("execute_query", update.clone())["result"]["structuredContent"]["rows_affected"], 3);
 
-    assert!(run(&scratch, &add).1.contains("`Shop` is already saved"));
+    assert!(run(&scratch, &add).1.starts_with("error: a connection named `Shop` is already saved"));
+    for name in [" ", "a\u{202e}b", &"n".repeat(101)] {
+        let printed = run(&scratch, &["connections", "add", name, &saved.address()]).1;
+        assert_eq!(printed, "error: a connection's name must have 1 to 100 printable characters\n");
+    }
     let listed = run(&scratch, &["connections", "list"]).1;
     assert_eq!(
         listed.lines().nth(1).unwrap().split_whitespace().take(5).collect::<Vec<_>>(),

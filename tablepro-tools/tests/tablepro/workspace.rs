@@ -1,9 +1,6 @@
 //! Query history and tabs, which outlive the server.
 
 use serde_json::{Value, json};
-use tablepro_tools::home::Home;
-use tablepro_tools::id::Id;
-use tablepro_tools::store::{HistoryEntry, HistoryFilter, Store};
 
 use crate::support::{Client, Engine, INVALID_PARAMS, Scratch, assert_refused};
 
@@ -92,28 +89,17 @@ async fn a_password_in_a_statement_stays_out_of_the_history_and_the_log() {
     assert!(log.contains("query.executed") && !log.contains("hunter2"), "{log}");
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn history_older_than_ninety_days_is_dropped() {
     let scratch = Scratch::new(Engine::Sqlite);
-    let (store, connection) = (Store::new(&Home::at(scratch.home())), Id::random());
-    for day in [0, 2, 91] {
-        let (query, executed_at) = (format!("SELECT {day}"), f64::from(day) * 86_400.0);
-        let entry = HistoryEntry {
-            id: Id::random(),
-            connection,
-            database: String::new(),
-            query,
-            executed_at,
-            execution_time_ms: 1.0,
-            row_count: 1,
-            error: None,
-        };
-        store.record(entry).await.unwrap();
-    }
-    let filter =
-        HistoryFilter { connections: vec![connection], phrase: "select".into(), limit: 9, ..HistoryFilter::default() };
-    let kept: Vec<_> = store.history(filter).await.unwrap().into_iter().map(|entry| entry.query).collect();
-    assert_eq!(kept, ["SELECT 91", "SELECT 2"]);
+    let client = Client::reading(&scratch);
+    client.query("SELECT 91").await;
+    client.query("SELECT 89").await;
+    let ageing = "UPDATE history SET executed_at = executed_at - 86400 * substr(query, 8)";
+    rusqlite::Connection::open(scratch.home().join("state.db")).unwrap().execute(ageing, []).unwrap();
+    client.query("SELECT 0").await;
+    let kept = client.tool("search_query_history", json!({ "query": "select" })).await;
+    assert_eq!(queries(&kept["entries"]), ["SELECT 0", "SELECT 89"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -26,7 +26,7 @@ impl Engine for Sqlite {
 
     async fn open(&self, target: &Target, _: Option<&Secret>, mode: Mode) -> Result<Box<dyn Session>, Fault> {
         let path = target.database.clone();
-        match crate::blocking(move || session::SqliteSession::open(&path, mode)).await {
+        match crate::threads::blocking(move || session::SqliteSession::open(&path, mode)).await {
             Ok(session) => Ok(Box::new(session)),
             Err(error) => Err(Fault::Unreachable(error.to_string())),
         }

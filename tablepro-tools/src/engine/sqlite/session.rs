@@ -59,7 +59,7 @@ impl Session for SqliteSession {
     async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
         let connection = self.connection.take().expect("an SQLite session is never recycled");
         let job = job.clone();
-        crate::blocking(move || execute(&connection, &job, &mut fetch).map(|()| fetch)).await
+        crate::threads::blocking(move || execute(&connection, &job, &mut fetch).map(|()| fetch)).await
     }
 
     fn stopper(&self) -> Stopper {

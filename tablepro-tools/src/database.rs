@@ -1,23 +1,27 @@
 //! An SQLite file of our own: private to the user, versioned, and safe to share between processes.
 
-use std::fs::OpenOptions;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::TransactionBehavior;
+use rusqlite::types::Type;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::home::Home;
+use crate::home::{Home, private_file};
+use crate::threads::{blocking, lock};
 
 type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A file in the home folder, opened on first use. Clones share one connection.
 #[derive(Clone)]
-pub struct Database(Arc<Shared>);
+pub(crate) struct Database(Arc<Shared>);
 
 struct Shared {
     home: Home,
+    file_name: &'static str,
     path: PathBuf,
     migrations: &'static [&'static str],
     connection: Mutex<Option<rusqlite::Connection>>,
@@ -25,9 +29,9 @@ struct Shared {
 
 impl Database {
     /// Names the file. `migrations[n]` takes its format from version `n` to `n + 1`, so the list only ever grows.
-    pub fn new(home: &Home, file_name: &str, migrations: &'static [&'static str]) -> Self {
+    pub fn new(home: &Home, file_name: &'static str, migrations: &'static [&'static str]) -> Self {
         let path = home.path().join(file_name);
-        Self(Arc::new(Shared { home: home.clone(), path, migrations, connection: Mutex::new(None) }))
+        Self(Arc::new(Shared { home: home.clone(), file_name, path, migrations, connection: Mutex::new(None) }))
     }
 
     /// Runs `work` off the async threads, creating the file if need be.
@@ -36,7 +40,7 @@ impl Database {
         work: impl FnOnce(&mut rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let shared = self.0.clone();
-        crate::blocking(move || shared.run(work))
+        blocking(move || shared.run(work))
             .await
             .map_err(|error| Error::Storage(format!("cannot use {}: {error}", self.0.path.display())))
     }
@@ -52,7 +56,7 @@ impl Database {
 
 impl Shared {
     fn run<T>(&self, work: impl FnOnce(&mut rusqlite::Connection) -> rusqlite::Result<T>) -> Result<T, AnyError> {
-        let mut slot = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.connection);
         let connection = match &mut *slot {
             Some(connection) => connection,
             None => slot.insert(self.open()?),
@@ -61,10 +65,8 @@ impl Shared {
     }
 
     fn open(&self) -> Result<rusqlite::Connection, AnyError> {
-        self.home.create()?;
         // Two processes that switch a new file to WAL at once get SQLITE_BUSY with no wait, so they take turns.
-        let turn = private_file().open(self.path.with_extension("lock"))?;
-        turn.lock()?;
+        let _turn = self.home.take_turn(Path::new(self.file_name).with_extension("lock"))?;
         if !self.path.exists() {
             // SQLite would make it readable by all. Its journal files copy this one's permissions.
             private_file().open(&self.path)?;
@@ -87,11 +89,11 @@ impl Shared {
     }
 }
 
-/// Opens a file for writing, creating it private to the user.
-pub(crate) fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false);
-    options
+pub(crate) fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+}
+
+pub(crate) fn from_json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
 }

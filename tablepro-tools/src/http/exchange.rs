@@ -11,10 +11,10 @@ use tablepro_runtime::http::StatusCode;
 use tablepro_runtime::prelude::*;
 use tablepro_runtime::{Activity, CallError, Level, Outcome, Reply, Service};
 
-use super::codes::Miss;
 use crate::gate::Gate;
+use crate::pairing::Miss;
 
-pub(crate) const PATH: &str = "/v1/integrations/exchange";
+pub(super) const PATH: &str = "/v1/integrations/exchange";
 const MAX_FIELD_BYTES: usize = 1024;
 
 #[derive(Deserialize, JsonSchema, Contract)]
@@ -88,7 +88,7 @@ async fn exchange(
 }
 
 /// The status and the JSON that answer a request's body.
-pub(crate) async fn respond(service: &Service, body: &[u8]) -> (StatusCode, String) {
+pub(super) async fn respond(service: &Service, body: &[u8]) -> (StatusCode, String) {
     match perform(service, body).await {
         Ok(Reply::Json(reply)) => (StatusCode::OK, reply.as_str().to_owned()),
         Ok(_) => unreachable!("`exchange` returns JSON"),

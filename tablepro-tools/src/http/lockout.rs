@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::{lock, secret};
+use crate::secret;
+use crate::threads::lock;
 
 const MAX_FAILURES: usize = 5;
 const WINDOW: Duration = Duration::from_secs(60);

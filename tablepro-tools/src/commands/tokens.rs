@@ -8,13 +8,15 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use jiff::Timestamp;
 use tablepro_runtime::{CommandError, Server};
 
-use super::{Namesake, Status, Terms, Token, Tokens};
+use super::table::print_table;
 use crate::access::Scope;
 use crate::app::App;
 use crate::connection::Connection;
 use crate::gate::{Gate, state};
 use crate::id::Id;
-use crate::text::{name_or_id, print_table};
+use crate::names::{connection_named, name_or_id};
+use crate::text::iso_time;
+use crate::tokens::{Namesake, Status, Terms, Token, Tokens};
 
 #[derive(Subcommand)]
 enum Action {
@@ -93,17 +95,6 @@ async fn create(app: &App, tokens: &Tokens, request: Create, writable: bool) -> 
     Ok(())
 }
 
-/// The connection with this name, or this id, which may be that of a connection yet to be served.
-pub(crate) fn connection_named<'a>(name: &str, known: impl Iterator<Item = (Id, &'a str)>) -> Result<Id, String> {
-    let named: Vec<_> = known.filter(|(_, known)| known.eq_ignore_ascii_case(name)).collect();
-    match (name.parse(), &*named) {
-        (Ok(id), _) | (_, &[(id, _)]) => Ok(id),
-        // It is not repeated, since it may be a URL with a password.
-        (_, []) => Err("no connection has that name or id; see `tablepro-mcp connections list`".into()),
-        _ => Err(format!("several connections are named `{name}`; give the id of one")),
-    }
-}
-
 fn reach(token: &Token, known: &[Connection]) -> String {
     let name = |id: &Id| name_or_id(*id, known.iter().map(|it| (it.id, it.name.as_str())));
     token
@@ -120,7 +111,7 @@ fn list(tokens: &[Token], known: &[Connection], json: bool) -> Result<(), Comman
         eprintln!("There are no tokens. Create one with: tablepro-mcp tokens create NAME");
         return Ok(());
     }
-    let time = |time: Option<Timestamp>| time.map_or("never".into(), |time| format!("{time:.0}"));
+    let time = |time: Option<Timestamp>| time.map_or("never".into(), iso_time);
     let row = |token: &Token| {
         let Token { id, name, prefix, scope, last_used, expires, status, .. } = token;
         let (status, reach) = (format!("{status:?}").to_lowercase(), reach(token, known));

@@ -3,83 +3,28 @@
 //! A tool's own scope is checked first, by the runtime. The rest run in TablePro's order, and
 //! the lower of the caller's grant and the connection's settings applies.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fmt;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+mod approver;
+mod grant;
 
-use async_trait::async_trait;
-use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex};
+
 use tablepro_runtime::Context;
 use tokio::sync::OnceCell;
 
+pub(crate) use self::approver::APPROVAL_TIME;
+pub use self::approver::{Answer, Approver, Question};
+pub use self::grant::{Grant, Scope};
 use crate::connection::{AiPolicy, Connection, ExternalAccess, SafeMode};
 use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::lock;
 use crate::sql::Class;
 use crate::store::Store;
-use crate::text::setting_name;
-
-/// How long a person has to answer.
-pub(crate) const APPROVAL_TIME: Duration = Duration::from_secs(30);
-
-/// The most that a caller may do, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "camelCase")]
-#[value(rename_all = "camelCase")]
-pub enum Scope {
-    /// Reads.
-    ReadOnly,
-    /// Also writes, `disconnect` and `switch_*`.
-    ReadWrite,
-    /// Also destructive statements.
-    FullAccess,
-}
-
-impl fmt::Display for Scope {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&setting_name(self))
-    }
-}
-
-/// What a caller has been allowed: by its token, or by having started the server.
-#[derive(Debug, Clone)]
-pub struct Grant {
-    /// Who it is, for the person who is asked about it.
-    pub name: String,
-    /// The most that it may do.
-    pub scope: Scope,
-    /// The only connections that it may know of; `None` for all.
-    pub connections: Option<BTreeSet<Id>>,
-}
-
-impl Grant {
-    /// Every scope on every connection, as on stdio. The connections' own settings still apply.
-    pub fn unrestricted(name: impl Into<String>) -> Self {
-        Self { name: name.into(), scope: Scope::FullAccess, connections: None }
-    }
-
-    /// The authenticated caller `id` that carries this grant, with the scopes that tools and resources ask for.
-    pub fn into_caller(self, id: impl Into<String>) -> tablepro_runtime::Caller {
-        let scopes = ["tools:read", "resources:read", "tools:write", "admin"];
-        let held = match self.scope {
-            Scope::ReadOnly => &scopes[..2],
-            Scope::ReadWrite => &scopes[..3],
-            Scope::FullAccess => &scopes[..],
-        };
-        tablepro_runtime::Caller::new(id).with_name(&self.name).with_scopes(held.iter().copied()).with_data(self)
-    }
-
-    fn covers(&self, connection: Id) -> bool {
-        self.connections.as_ref().is_none_or(|allowed| allowed.contains(&connection))
-    }
-}
+use crate::threads::lock;
 
 /// Whoever makes a call.
 #[derive(Debug, Clone)]
-pub struct Caller {
+pub(crate) struct Caller {
     /// What it has been allowed.
     pub grant: Grant,
     approvals: Approvals,
@@ -104,37 +49,8 @@ impl Caller {
     }
 }
 
-/// What a person is asked to allow.
-#[derive(Debug, Clone, Copy)]
-pub struct Question<'a> {
-    /// Who wants it.
-    pub caller: &'a Grant,
-    /// On which connection.
-    pub connection: &'a Connection,
-    /// The one statement to run, under safe mode; `None` to use the connection for the rest of the session.
-    pub statement: Option<&'a str>,
-}
-
-/// What came of asking.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Answer {
-    /// A person said yes.
-    Approved,
-    /// A person said no.
-    Denied,
-    /// There is no one to ask. The text tells the caller how to get someone.
-    NoOneToAsk(String),
-}
-
-/// A way to ask a person.
-#[async_trait]
-pub trait Approver: Send + Sync {
-    /// Asks, and waits. The future is dropped when the time is up or the call is cancelled.
-    async fn ask(&self, question: Question<'_>) -> Answer;
-}
-
 /// The connections of one server, behind their guards.
-pub struct Access {
+pub(crate) struct Access {
     given: Vec<Connection>,
     store: Store,
     approver: Arc<dyn Approver>,
@@ -147,7 +63,7 @@ impl Access {
     }
 
     /// The connections that were given on the command line.
-    pub(crate) fn given(&self) -> &[Connection] {
+    pub fn given(&self) -> &[Connection] {
         &self.given
     }
 
@@ -179,7 +95,7 @@ impl Access {
     }
 
     /// The connections that the caller may use without a person being asked now.
-    pub(crate) async fn approved(&self, caller: &Caller) -> Result<Vec<Connection>> {
+    pub async fn approved(&self, caller: &Caller) -> Result<Vec<Connection>> {
         let mut connections = self.readable(caller).await?;
         let approvals = lock(&caller.approvals.0);
         let is_approved = |id| approvals.get(&id).is_some_and(|approval| approval.initialized());
@@ -195,7 +111,7 @@ impl Access {
     }
 
     /// The first half of [`admit`](Self::admit): the checks that need no person.
-    pub(crate) async fn reach(&self, caller: &Caller, id: Id) -> Result<Connection> {
+    pub async fn reach(&self, caller: &Caller, id: Id) -> Result<Connection> {
         let connection = self.find(id).await?.ok_or_else(|| Error::forbidden("Connection not found"))?;
         let settings = connection.settings;
         refuse_if(settings.ai_policy == AiPolicy::Never, "AI access is disabled for this connection")?;
@@ -208,7 +124,7 @@ impl Access {
     }
 
     /// The second half of [`admit`](Self::admit): a person's approval, where the policy asks for it.
-    pub(crate) async fn approve(&self, caller: &Caller, connection: &Connection) -> Result<()> {
+    pub async fn approve(&self, caller: &Caller, connection: &Connection) -> Result<()> {
         if connection.settings.ai_policy == AiPolicy::AskEachTime {
             // A model makes several calls at once, and one yes serves them all.
             let approval = lock(&caller.approvals.0).entry(connection.id).or_default().clone();
@@ -219,7 +135,7 @@ impl Access {
     }
 
     /// Lets an admitted caller run one statement of this class, asking a person where safe mode says to.
-    pub(crate) async fn permit(&self, caller: &Caller, connection: &Connection, sql: &str, class: Class) -> Result<()> {
+    pub async fn permit(&self, caller: &Caller, connection: &Connection, sql: &str, class: Class) -> Result<()> {
         let writes = class > Class::Read;
         let safe_mode = connection.settings.safe_mode;
         if writes {

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use tablepro_runtime::{CommandError, Server, Service};
 
-use super::{Done, Paired, Report, open_here, relay};
 use crate::app::App;
 use crate::approvals::terminal;
 use crate::desktop;
 use crate::gate::{Gate, state};
 use crate::handshake::Handshake;
+use crate::links::{Done, Paired, Report, open_here, relay};
 use crate::text::{printable, printable_lines};
 
 #[derive(Args)]

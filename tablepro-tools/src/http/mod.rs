@@ -1,5 +1,9 @@
 //! What `serve --http` is in TablePro's terms: its address, origins, tokens and routes, and its handshake file.
 
+mod authentication;
+mod exchange;
+mod lockout;
+
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
@@ -8,11 +12,10 @@ use tablepro_runtime::http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, HeaderV
 use tablepro_runtime::http::{Body, Bytes, Endpoint, Http, HttpLimits, Method, Request, Response, StatusCode};
 use tablepro_runtime::{Activity, Level};
 
-use crate::authentication::{TokenAuthenticator, keep_enforcing_revocations};
+use self::authentication::{TokenAuthenticator, keep_enforcing_revocations};
 use crate::gate::{Gate, state};
 use crate::handshake::Handshake;
 use crate::links::relay;
-use crate::pairing::exchange;
 
 const ORIGIN_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "claude.ai", "app.cursor.com"];
 

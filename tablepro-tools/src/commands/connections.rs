@@ -1,17 +1,19 @@
 //! The `connections` command, which adds, lists and removes saved connections.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use tablepro_runtime::CommandError;
 
-use crate::blocking;
+use super::table::print_table;
 use crate::connection::{Address, AiPolicy, Connection, ExternalAccess, Password, SafeMode, Secret, Settings};
 use crate::home::Home;
 use crate::id::Id;
+use crate::names::check_name;
 use crate::store::Store;
-use crate::text::{print_table, setting_name};
+use crate::text::setting_name;
+use crate::threads::blocking;
 
 #[derive(Subcommand)]
 enum Action {
@@ -68,9 +70,10 @@ pub(crate) async fn run(matches: &ArgMatches) -> Result<ExitCode, CommandError> 
 async fn add(store: &Store, request: Add, writable: bool) -> Result<(), CommandError> {
     let Add { name, address, password_env, ask_password, access, ai_policy, safe_mode } = request;
     // With the two arguments swapped, the name would be a URL with a password in it.
-    if name.trim().is_empty() || name.contains("://") || name.contains(char::is_control) {
+    if name.contains("://") {
         return Err("give a name first and then the URL, as in: connections add shop postgresql://ann@host/shop".into());
     }
+    check_name(&name).map_err(|fault| format!("a connection's name {fault}"))?;
     let Address { target, password } = address.parse()?;
     let id = Id::random();
     let secret = if ask_password { Some(read_password()?) } else { password };
@@ -91,7 +94,7 @@ async fn add(store: &Store, request: Add, writable: bool) -> Result<(), CommandE
         blocking(move || connection.password.forget(id)).await?;
         return Err(error.into());
     }
-    println!("{id}");
+    writeln!(std::io::stdout(), "{id}")?;
     if ai_policy == AiPolicy::AskEachTime {
         eprintln!("A person must approve each client's use of it. To skip that, save it with --ai-policy alwaysAllow.");
     }

@@ -1,7 +1,5 @@
 //! Turns an HTTP request's token into a caller, or refuses it in TablePro's words.
 
-mod lockout;
-
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -9,7 +7,7 @@ use tablepro_runtime::http::header::AUTHORIZATION;
 use tablepro_runtime::http::{Authenticator, Credentials, Endpoint, Rejection, StatusCode};
 use tablepro_runtime::{Activity, Caller, Level};
 
-use self::lockout::{Key, Lockout};
+use super::lockout::{Key, Lockout};
 use crate::error::Error;
 use crate::gate::{Gate, state};
 use crate::tokens::{Status, Token, Tokens};
@@ -17,7 +15,7 @@ use crate::tokens::{Status, Token, Tokens};
 /// How often a server looks for tokens that have ended.
 const REVOCATION_POLL: Duration = Duration::from_millis(150);
 
-pub(crate) struct TokenAuthenticator {
+pub(super) struct TokenAuthenticator {
     tokens: Tokens,
     lockout: Lockout,
 }
@@ -72,7 +70,7 @@ impl Authenticator for TokenAuthenticator {
 }
 
 /// Ends the sessions, streams and running calls of each token that has stopped working, whichever process ended it.
-pub(crate) async fn keep_enforcing_revocations(endpoint: &Endpoint) {
+pub(super) async fn keep_enforcing_revocations(endpoint: &Endpoint) {
     let gate = state::<Gate>(endpoint.service());
     let mut missed = HashSet::new();
     loop {
