@@ -31,8 +31,9 @@ impl Client {
     pub fn spawn(program: &Program, connections: u64, stateless: Option<&str>) -> Self {
         let child = program.serve().args(["--http", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn();
         let mut process = Process(child.expect("the server is built"));
-        let mut line = String::new();
-        BufReader::new(process.0.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let (mut line, mut stderr) = (String::new(), BufReader::new(process.0.stderr.take().unwrap()));
+        stderr.read_line(&mut line).unwrap();
+        std::thread::spawn(move || std::io::copy(&mut stderr, &mut std::io::sink()));
         let address = line.split('/').nth(2).unwrap_or_else(|| panic!("no URL in: {line}"));
         let connections = (0..connections).map(|_| Connection::open(address, stateless)).collect();
         Self { process, connections, next_id: 1 }
@@ -131,6 +132,7 @@ impl Connection {
             }
             let length: usize = header("content-length").expect("a JSON response").parse().unwrap();
             self.body = Some(start..start + length);
+            self.buffer.resize(self.buffer.len().max(start + length), 0);
         }
         let body = self.body.take_if(|body| body.end <= self.filled)?;
         self.filled = 0;

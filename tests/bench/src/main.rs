@@ -19,6 +19,9 @@ struct Options {
     /// The release build of the bench_server example
     #[arg(long)]
     server: PathBuf,
+    /// The same of the bench_extras example
+    #[arg(long)]
+    extras: PathBuf,
     /// What to measure
     #[arg(default_values = ["cpu", "rate", "start", "stress"])]
     tables: Vec<Table>,
@@ -31,6 +34,9 @@ struct Options {
     /// Calls in flight on stdio, and connections on HTTP
     #[arg(long, value_delimiter = ',', default_value = "1,32")]
     in_flight: Vec<u64>,
+    /// Rows, or lines of text, in one call
+    #[arg(long, default_value_t = 1000)]
+    rows: u64,
     /// Runs of each server in each cell; the median counts
     #[arg(long, default_value_t = 5)]
     runs: usize,
@@ -65,10 +71,10 @@ enum Table {
 
 fn main() -> std::io::Result<()> {
     let options = Options::parse();
-    let ours = Program { path: options.server.clone(), flags: &[] };
+    let ours = Program::new(&options.server, &[]);
     let rmcp = std::env::current_exe()?.with_file_name("rmcp_server");
     let tunings: &[&[&str]] = if options.alone { &[] } else { &[&[], &["--one-thread"]] };
-    let peers: Vec<_> = tunings.iter().map(|flags| Program { path: rmcp.clone(), flags }).collect();
+    let peers: Vec<_> = tunings.iter().map(|flags| Program::new(&rmcp, flags)).collect();
     for table in &options.tables {
         match table {
             Table::Cpu => process::on_one_core(|| speed::cpu(&ours, &peers, &options)),

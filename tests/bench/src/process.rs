@@ -1,23 +1,36 @@
 //! A server's process, and what Linux says it costs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
+use tempfile::TempDir;
+
 /// A server's binary, with the flags that tune it.
 pub struct Program {
-    pub path: PathBuf,
-    pub flags: &'static [&'static str],
+    path: PathBuf,
+    flags: &'static [&'static str],
+    /// The folder of the activity log, if it keeps one.
+    log: Option<TempDir>,
 }
 
 /// A running server. Dropping it kills it.
 pub struct Process(pub Child);
 
 impl Program {
+    pub fn new(path: &Path, flags: &'static [&'static str]) -> Self {
+        Self { path: path.to_owned(), flags, log: None }
+    }
+
+    pub fn with_log(self) -> Self {
+        Self { log: Some(tempfile::tempdir().unwrap()), ..self }
+    }
+
     pub fn serve(&self) -> Command {
         let mut command = Command::new(&self.path);
         // Printing a backtrace loads the debug information, which is no part of what is measured.
         command.arg("serve").args(self.flags).env_remove("RUST_BACKTRACE").stderr(std::process::Stdio::null());
+        command.envs(self.log.iter().map(|folder| ("BENCH_LOG", folder.path().join("activity.db"))));
         command
     }
 }

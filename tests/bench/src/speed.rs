@@ -60,6 +60,10 @@ fn workloads(
     heading(title);
     for &transport in &options.transports {
         for &workload in &options.workloads {
+            let extras = Program::new(&options.extras, &[]);
+            let extras = if workload == Workload::Deprecated { extras.with_log() } else { extras };
+            let ours = if workload.is_extra() { &extras } else { ours };
+            let peers = if workload.has_peer() { peers } else { &[] };
             for &in_flight in &options.in_flight {
                 let label = format!("{transport:?} {workload:?}, {in_flight} in flight").to_lowercase();
                 row(&label, better, ours, peers, options.runs, |program| {
@@ -71,7 +75,7 @@ fn workloads(
 }
 
 fn run(program: &Program, transport: Transport, workload: Workload, in_flight: u64, options: &Options) -> Run {
-    let mut script = Script::new(workload, options.stateless);
+    let mut script = Script::new(workload, options.rows, options.stateless);
     match transport {
         Transport::Stdio => {
             let mut client = Client::spawn(program, options.sockets);
@@ -117,7 +121,7 @@ fn row(label: &str, better: Better, ours: &Program, peers: &[Program], runs: usi
         Better::Higher => medians.reduce(f64::max).map(|peer| (peer, ours / peer)),
     };
     match peer {
-        Some((peer, times)) => println!("| {label} | {ours:.2} | {peer:.2} | {times:.1} |"),
+        Some((peer, times)) => println!("| {label} | {ours:.2} | {peer:.2} | {times:.2} |"),
         None => println!("| {label} | {ours:.2} | | |"),
     }
 }

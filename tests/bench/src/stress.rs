@@ -9,6 +9,7 @@ use crate::process::Program;
 use crate::stdio::Client;
 
 const PIPELINED: u64 = 100_000;
+const HUGE: &str = r#"{"count":53000}"#;
 const STALL: Duration = Duration::from_secs(5);
 
 pub fn table(program: &Program) {
@@ -32,6 +33,7 @@ pub fn table(program: &Program) {
     case("100,000 `add` pipelined, reader stalls 5 s", &|client| stalling(client, "add", r#"{"a":1,"b":2}"#));
     case("The same with `rows`, count 10", &|client| stalling(client, "rows", r#"{"count":10}"#));
     case("The same with `nap`, 1 ms", &|client| stalling(client, "nap", r#"{"count":1}"#));
+    case("A first burst of 32 results of 10 MiB", &|client| pipelined(client, 32, Duration::ZERO, "rows", HUGE));
 }
 
 fn call(id: u64, tool: &str, arguments: &str) -> String {
@@ -68,13 +70,17 @@ fn closing(mut client: Client, millis: u64) -> (String, f64) {
     (format!("{results} results, {} errors; exits after {:.1?}", 4 - results, closed.elapsed()), peak)
 }
 
-fn stalling(mut client: Client, tool: &str, arguments: &str) -> (String, f64) {
-    let requests: String = (1..=PIPELINED).map(|id| call(id, tool, arguments) + "\n").collect();
+fn stalling(client: Client, tool: &str, arguments: &str) -> (String, f64) {
+    pipelined(client, PIPELINED, STALL, tool, arguments)
+}
+
+fn pipelined(mut client: Client, calls: u64, stall: Duration, tool: &str, arguments: &str) -> (String, f64) {
+    let requests: String = (1..=calls).map(|id| call(id, tool, arguments) + "\n").collect();
     let results = std::thread::scope(|scope| {
         scope.spawn(|| client.input.write_all(requests.as_bytes()).unwrap());
-        std::thread::sleep(STALL);
-        (0..PIPELINED).filter(|_| succeeded(&client.output.message().expect("a response"))).count()
+        std::thread::sleep(stall);
+        (0..calls).filter(|_| succeeded(&client.output.message().expect("a response"))).count()
     });
-    assert_eq!(results as u64, PIPELINED);
+    assert_eq!(results as u64, calls);
     ("all get their result".to_owned(), client.process.mebibytes("VmHWM"))
 }
