@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Context, Contract, ToolError};
 
 /// What an entry costs beyond its JSON, so that the one limit bounds the number of entries too.

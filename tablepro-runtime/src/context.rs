@@ -15,7 +15,7 @@ use tokio::sync::Notify;
 
 use crate::ask::Rounds;
 use crate::protocol::{Peer, notification};
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Activity, Caller, Client, Revision, Service, State};
 
 /// The request that a function is serving. Take it as a parameter; it is no part of the schema.

@@ -9,7 +9,7 @@ use tablepro_contract::lifecycle::Standing;
 
 use crate::Context;
 use crate::arguments::{Arguments, Refusal};
-use crate::reply::Job;
+use crate::job::Job;
 
 /// The tools, resources, prompts and URL actions of one crate. `catalog!()` implements it.
 #[diagnostic::on_unimplemented(

@@ -3,20 +3,19 @@
 //! [`bind`] leaves no trace once its result is dropped, so a parser may call it before it has seen the whole message.
 //! Nothing here knows JSON-RPC; what a use leaves in the activity log is in `usage`.
 
-use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::{Pin, pin};
+use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
 
 use tablepro_contract::{Kind, NOTICE_KEY, PartId};
 use tracing::Instrument;
 
 use crate::arguments::{Arguments, nearest_name};
-use crate::middleware::{Call, Next, panicked, perform};
-use crate::notice::Tombstone;
+use crate::job::Job;
+use crate::middleware::{Call, Next};
+use crate::notice::{Tombstone, sentences};
+use crate::panics::{panicked, unless_panicked};
 use crate::registry::Entry;
-use crate::reply::{Job, Work};
 use crate::routes::Found;
 use crate::service::{Permit, Quota};
 use crate::{CallError, Context, Notice, Outcome, Reply, schema, usage};
@@ -106,7 +105,7 @@ impl Bound {
 
     /// Whether the function is a plain `fn`.
     pub(crate) fn holds_thread(&self) -> bool {
-        matches!(self, Self::Item { job: Ok(Job(Work::Blocking(_))), .. })
+        matches!(self, Self::Item { job: Ok(job), .. } if job.holds_thread())
     }
 
     /// Runs it. With `may_block`, a plain `fn` runs within the first poll.
@@ -143,7 +142,7 @@ fn unknown(context: &Context, kind: Kind, name: &str) -> CallError {
     let named = context.service().registry().entries(kind).iter().filter(|_| matches!(kind, Kind::Tool | Kind::Prompt));
     let names: Vec<_> = named.map(|entry| entry.definition.declaration.name).collect();
     let advice = nearest_name(name, &names).map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
-    CallError::new(code, format!("Unknown {}: {}{advice}", kind.noun(), crate::protocol::excerpt(name)))
+    CallError::new(code, format!("Unknown {}: {}{advice}", kind.noun(), excerpt(name)))
 }
 
 fn refused(context: &Context, name: &str, error: CallError) -> Invocation {
@@ -168,7 +167,7 @@ async fn supervise(
             Some(arguments) => {
                 Box::pin(Next::new(Call { entry, context: context.clone(), arguments }, job, permit).run()).await
             }
-            None => perform(job?, permit, may_block && timeout.is_none()).await,
+            None => job?.perform(permit, may_block && timeout.is_none()).await,
         }
     });
     let guarded = pin!(unless_panicked(work));
@@ -185,16 +184,6 @@ async fn supervise(
         }
     };
     ended.ok_or_else(|| CallError::new(CallError::CANCELLED, "the call was cancelled"))??
-}
-
-/// Drives `work`, and gives an error in place of its panic.
-pub(crate) fn unless_panicked<T>(
-    mut work: Pin<&mut impl Future<Output = T>>,
-) -> impl Future<Output = Result<T, CallError>> {
-    poll_fn(move |task| match catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(task))) {
-        Ok(poll) => poll.map(Ok),
-        Err(_) => Poll::Ready(Err(panicked())),
-    })
 }
 
 /// Gives the result its final shape and its notices, and logs the use.
@@ -244,7 +233,7 @@ fn announces_output(entry: &Entry) -> bool {
     entry.has_notices() && notices().any(|notice| notice.path.starts_with("output"))
 }
 
-/// Several notices as one text.
-pub(crate) fn sentences(notices: &[&Notice]) -> String {
-    notices.iter().map(|notice| notice.text.as_str()).collect::<Vec<_>>().join(" ")
+/// As much of a client's text as is worth repeating in an error.
+pub(crate) fn excerpt(text: &str) -> &str {
+    &text[..text.floor_char_boundary(512)]
 }

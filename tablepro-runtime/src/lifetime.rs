@@ -8,6 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use crate::Service;
+use crate::sync::spawn;
 
 /// How long cancelled functions get to clean up after themselves, such as by killing a child process.
 pub(crate) const CLEAN_UP: Duration = Duration::from_millis(100);
@@ -21,10 +22,13 @@ impl Lifetime {
         macro_rules! stop_on {
             ($signal:expr) => {
                 let (mut signal, service) = ($signal?, service.clone());
-                tokio::spawn(async move {
-                    signal.recv().await;
-                    service.stop();
-                });
+                spawn(
+                    &Handle::current(),
+                    Box::pin(async move {
+                        signal.recv().await;
+                        service.stop();
+                    }),
+                );
             };
         }
         #[cfg(unix)]

@@ -1,12 +1,13 @@
-//! The chain of middleware around a function, and the running of the function at its end.
+//! The chain of middleware around a function.
 
 use std::sync::Arc;
 
 use tablepro_contract::{Hints, Kind};
 
+use crate::job::Job;
 use crate::registry::Entry;
-use crate::reply::{BoxFuture, Job, Work};
 use crate::service::Permit;
+use crate::sync::BoxFuture;
 use crate::{CallError, Context, Outcome};
 
 pub(crate) type Middleware = Box<dyn Fn(Call, Next) -> BoxFuture<Outcome> + Send + Sync>;
@@ -72,26 +73,7 @@ impl Next {
         let service = self.call.context.service().clone();
         match service.settings().middleware.get(self.position) {
             Some(middleware) => middleware(self.call.clone(), Self { position: self.position + 1, ..self }).await,
-            None => perform(self.job?, self.permit, false).await,
+            None => self.job?.perform(self.permit, false).await,
         }
     }
-}
-
-/// Runs the function. A plain `fn` goes to another thread, unless this one `may_block`.
-pub(crate) async fn perform(job: Job, permit: Permit, may_block: bool) -> Outcome {
-    match job.0 {
-        Work::Future(future) => future.await,
-        Work::Blocking(function) if may_block => function(),
-        Work::Blocking(function) => {
-            let span = tracing::Span::current();
-            // A thread cannot be stopped, so it counts as a call in flight even after its call has timed out.
-            let thread = tokio::task::spawn_blocking(move || (span.in_scope(function), permit).0);
-            thread.await.unwrap_or_else(|_| Err(panicked()))
-        }
-    }
-}
-
-/// The panic's own words are already on stderr, and may hold what the client should not see.
-pub(crate) fn panicked() -> CallError {
-    CallError::internal("the server panicked while handling this request")
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tablepro_contract::lifecycle::{Stage, Standing};
 use tablepro_contract::{Life, Version};
 
+const DEPRECATED: &str = "Deprecated:";
+
 /// Says that an item, or a part of one, is deprecated or is going to break.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +46,7 @@ impl Notice {
             let advice = advice(life.replacement, announcement.note);
             (
                 schedule,
-                format!("Deprecated: {subject} is deprecated since {since} and may be removed in {goes}.{advice}"),
+                format!("{DEPRECATED} {subject} is deprecated since {since} and may be removed in {goes}.{advice}"),
             )
         });
         let declared = life.will_break.map(|announcement| {
@@ -64,6 +66,11 @@ impl Notice {
             earliest_removal: first.breaks,
         })
     }
+
+    /// Whether its subject may go, and not only change.
+    pub(crate) fn is_deprecation(&self) -> bool {
+        self.text.starts_with(DEPRECATED)
+    }
 }
 
 impl Tombstone {
@@ -77,6 +84,11 @@ impl Tombstone {
             removed: record.removed,
         }
     }
+}
+
+/// Several notices as one text.
+pub(crate) fn sentences(notices: &[&Notice]) -> String {
+    notices.iter().map(|notice| notice.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 /// The sentences that follow the first, each with a space before it.

@@ -4,11 +4,11 @@
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use tablepro_contract::lifecycle::{self, Standing};
 use tablepro_contract::rules::{self, Changes};
-use tablepro_contract::{Item, ItemBuf, Kind, Lock, Normalized, PartId};
+use tablepro_contract::{Item, ItemBuf, Kind, Lock, Node, Normalized, Part, PartId};
 
 use crate::definition::{Catalog, Definition, Manifest};
 use crate::notice::{Notice, Tombstone};
@@ -50,15 +50,14 @@ impl Registry {
 
     pub fn of(manifest: &'static Manifest) -> Result<&'static Self, String> {
         static BUILT: Mutex<BTreeMap<TypeId, &'static Registry>> = Mutex::new(BTreeMap::new());
-        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut built = crate::sync::lock(&BUILT);
         if let Some(registry) = built.get(&manifest.catalog) {
             return Ok(registry);
         }
         let is_served =
             |catalog| catalog == manifest.catalog || manifest.includes.iter().any(|other| other.catalog == catalog);
-        let mut definitions: Vec<_> =
-            inventory::iter::<Definition>().filter(|definition| is_served(definition.catalog)).collect();
-        definitions.sort_unstable_by_key(|definition| key(definition));
+        let served = inventory::iter::<Definition>().filter(|definition| is_served(definition.catalog));
+        let definitions = crate::order::sorted_by_key(served, |definition| key(definition));
         if let Some([one, other]) = definitions.array_windows().find(|[one, other]| key(one) == key(other)) {
             let (one, other) = (one.declaration, other.declaration);
             return Err(format!(
@@ -153,6 +152,12 @@ impl Entry {
     pub fn checked_item(&self) -> Item<'_> {
         let resolved = self.resolved();
         resolved.spelt_out.as_ref().unwrap_or(&resolved.normalized.item).item()
+    }
+
+    /// Its arguments in the order that they were declared, aliases included.
+    pub fn arguments(&self) -> &[Part] {
+        let item = self.item();
+        if let Node::Object(object) = item.graph.nodes[item.head.input] { item.graph.slice(object.fields) } else { &[] }
     }
 
     /// Whether its result is sent as `{"result": …}`.

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use tablepro_contract::{Graph, Kind, Node, NodeId};
 
 use crate::notice::Tombstone;
+use crate::order::sorted_by_key;
 use crate::registry::{Entry, Registry};
 use crate::uri_template::{Captures, UriTemplate};
 
@@ -31,10 +32,11 @@ impl Routes {
             registry.entries(kind).iter().map(|entry| (entry.definition.declaration.name, Destination::Present(entry)));
         let removed =
             registry.removed(kind).map(|tombstone| (tombstone.name.as_str(), Destination::Removed(tombstone)));
-        let mut routes: Vec<_> = present.chain(removed).map(|(name, to)| (UriTemplate::new(name), to)).collect();
+        let routes = present.chain(removed).map(|(name, to)| (UriTemplate::new(name), to));
         // A present template may well have taken over the URIs of a removed one.
-        routes.sort_by_key(|(template, to)| (matches!(to, Destination::Removed(_)), Reverse(template.specificity())));
-        Self(routes)
+        Self(sorted_by_key(routes, |(template, to)| {
+            (matches!(to, Destination::Removed(_)), Reverse(template.specificity()))
+        }))
     }
 
     pub(crate) fn find(&self, uri: &str) -> Option<Found> {

@@ -14,8 +14,9 @@ use crate::context::Request;
 use crate::protocol::{Change, Listeners, Listings, Peer, Session};
 use crate::registry::Registry;
 use crate::routes::Routes;
-use crate::server::Settings;
-use crate::state::{States, lock};
+use crate::settings::Settings;
+use crate::state::States;
+use crate::sync::lock;
 use crate::{Activity, CallError, Caller, Context, Invocation, State, dispatch};
 
 /// A built server. Clones are cheap, and share everything.

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 /// A shared value of the application's. As a parameter it is injected, and is no part of the schema.
 #[derive(Debug)]
@@ -61,9 +61,4 @@ impl States {
             state
         })
     }
-}
-
-/// Locks `mutex` even after a panic under it: one call's panic must not fail the calls that follow.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

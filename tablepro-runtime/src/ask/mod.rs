@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::rounds::Rounds;
 pub use self::sampling::{Sampled, Sampling};
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Context, Revision, ToolError};
 
 /// What a person did with a question.

@@ -9,7 +9,7 @@ use tablepro_contract::Kind;
 
 use super::{Finished, print};
 use crate::registry::Entry;
-use crate::{Server, protocol, schema};
+use crate::{Server, reference, schema};
 
 pub(super) fn command() -> Command {
     let json = Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the result of tools/list");
@@ -24,10 +24,7 @@ pub(super) fn run(server: Server, matches: &ArgMatches) -> Finished {
             registry.entries(Kind::Tool).iter().map(|entry| schema::tool_listing(entry, server.settings.schemas));
         text = format!("{:#}", json!({ "tools": tools.collect::<Vec<_>>() }));
     } else {
-        let headings = ["Tools", "Resources", "Prompts", "URL actions"];
-        for (kind, heading) in
-            Kind::ALL.into_iter().zip(headings).filter(|(kind, _)| !registry.entries(*kind).is_empty())
-        {
+        for (kind, heading) in reference::headings().filter(|(kind, _)| !registry.entries(*kind).is_empty()) {
             writeln!(text, "{heading}:")?;
             registry.entries(kind).iter().try_for_each(|entry| describe(&mut text, entry))?;
             text.push('\n');
@@ -41,7 +38,7 @@ fn describe(text: &mut String, entry: &Entry) -> std::fmt::Result {
     let declaration = entry.definition.declaration;
     write!(text, "  {}", declaration.name)?;
     if matches!(declaration.kind, Kind::Tool | Kind::Prompt) {
-        let fields = protocol::declared_arguments(entry).iter().filter(|field| field.alias_of.is_none());
+        let fields = entry.arguments().iter().filter(|field| field.alias_of.is_none());
         let names: Vec<_> =
             fields.map(|field| format!("{}{}", field.name, if field.required { "" } else { "?" })).collect();
         write!(text, "({})", names.join(", "))?;

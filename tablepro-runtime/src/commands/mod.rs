@@ -8,6 +8,7 @@ mod call;
 mod completions;
 mod contract;
 mod docs;
+mod failure;
 mod flags;
 mod install;
 mod list;
@@ -16,7 +17,6 @@ mod serve;
 #[cfg(feature = "http")]
 mod serve_http;
 
-use std::borrow::Cow;
 use std::error::Error;
 use std::pin::Pin;
 use std::process::ExitCode;
@@ -38,6 +38,15 @@ pub(crate) struct CommandLine {
     edits: Vec<Box<dyn FnOnce(Command) -> Command + Send>>,
     setups: Vec<Hook<Server>>,
     subcommands: Vec<(Command, Hook<ExitCode>)>,
+}
+
+impl CommandLine {
+    /// Whether there is nothing to parse, as when a client starts the server. The parser then stays out of memory.
+    fn is_plain_start(&self) -> bool {
+        let mut words = std::env::args_os().skip(1);
+        let is_standard = self.edits.is_empty() && self.setups.is_empty() && self.subcommands.is_empty();
+        is_standard && words.len() <= 1 && words.all(|word| word == "serve")
+    }
 }
 
 /// The command line.
@@ -91,22 +100,16 @@ impl Server {
         if tokio::runtime::Handle::try_current().is_ok() {
             return std::thread::spawn(|| self.run()).join().unwrap_or(ExitCode::FAILURE);
         }
-        let mut command = self.command();
-        let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
-            Ok(matches) => matches,
-            Err(error) => {
-                let text = error.to_string();
-                let Cow::Owned(masked) = without_passwords(&text) else { error.exit() };
-                eprint!("{masked}");
-                return ExitCode::from(2);
+        let finished = if self.command_line.is_plain_start() {
+            self.execute(&mut Command::default(), &ArgMatches::default())
+        } else {
+            let mut command = self.command();
+            match command.try_get_matches_from_mut(std::env::args_os()) {
+                Ok(matches) => self.execute(&mut command, &matches),
+                Err(error) => return failure::of_flags(&error),
             }
         };
-        self.execute(&mut command, &matches).unwrap_or_else(|error| {
-            let causes = std::iter::successors(error.source(), |cause| Error::source(*cause));
-            eprintln!("error: {}", without_passwords(&error.to_string()));
-            causes.for_each(|cause| eprintln!("  because: {cause}"));
-            ExitCode::FAILURE
-        })
+        finished.unwrap_or_else(|error| failure::of_command(&*error))
     }
 
     fn command(&mut self) -> Command {
@@ -167,9 +170,4 @@ impl Server {
 fn print(mut stdout: impl std::io::Write, text: &str) -> std::io::Result<()> {
     writeln!(stdout, "{text}")
         .or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-}
-
-/// An error may quote a URL from the command line, and clients keep what a server prints.
-fn without_passwords(text: &str) -> Cow<'_, str> {
-    regex_lite::Regex::new(r"(://[^:/@\s]*:)\S*@").expect("the pattern is valid").replace_all(text, "$1***@")
 }

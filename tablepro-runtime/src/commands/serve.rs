@@ -19,7 +19,7 @@ pub(super) fn command() -> Command {
 
 pub(super) fn run(server: Server, root: &ArgMatches) -> Finished {
     #[cfg(feature = "http")]
-    if let Some(matches) = root.subcommand_matches("serve").filter(|matches| matches.contains_id("http")) {
+    if let Some((_, matches)) = root.subcommand().filter(|(_, matches)| matches.contains_id("http")) {
         return super::serve_http::run(server, root, matches);
     }
     let at_terminal = stdin().is_terminal();

@@ -11,6 +11,7 @@ use super::Finished;
 use crate::Server;
 use crate::http::{Endpoint, Http, PATH};
 use crate::lifetime::{Lifetime, with_runtime};
+use crate::sync::spawn;
 
 pub(super) fn with_flags(command: Command) -> Command {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).requires("http");
@@ -60,10 +61,13 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
             let lifetime = Lifetime::begin(&service, &Handle::current())?;
             eprintln!("{} is listening on http://{}{PATH}", service.settings().info.name, listener.local_addr()?);
             let stopping = service.clone();
-            let tasks = tokio::spawn(async move {
-                stopping.stopping().await;
-                lifetime.end(Instant::now() + stopping.settings().limits.shutdown).await;
-            });
+            let tasks = spawn(
+                &Handle::current(),
+                Box::pin(async move {
+                    stopping.stopping().await;
+                    lifetime.end(Instant::now() + stopping.settings().limits.shutdown).await;
+                }),
+            );
             endpoint.serve(listener).await?;
             tasks.await?;
             service.flush_activity();

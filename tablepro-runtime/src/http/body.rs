@@ -13,17 +13,14 @@ use tokio::time::{Instant, Sleep, sleep};
 use super::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderValue};
 use super::mailbox::{Mailbox, Reader, write_event};
 use super::{Bytes, Response, StatusCode};
-use crate::protocol;
-use crate::reply::BoxFuture;
+use crate::sync::BoxFuture;
+use crate::{protocol, spare};
 
-/// The largest buffer that a thread keeps for its next response.
-const SPARE_BYTES: usize = 2 << 20;
 /// A response up to this size is copied out of the buffer, which is cheaper than lending it.
 const COPIED_BYTES: usize = 4 << 10;
 const COMMENT: Bytes = Bytes::from_static(b":\n\n");
 
 thread_local! {
-    /// A fresh buffer for each large response costs a copy per doubling, and page faults once it is freed.
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
@@ -147,10 +144,6 @@ impl AsRef<[u8]> for Lent {
 
 impl Drop for Lent {
     fn drop(&mut self) {
-        if self.0.capacity() <= SPARE_BYTES {
-            self.0.clear();
-            // A thread that is ending has no use for it.
-            let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.0)));
-        }
+        spare::give_back(&SPARE, std::mem::take(&mut self.0));
     }
 }

@@ -18,7 +18,7 @@ use tokio::net::TcpStream;
 use super::crew::Crew;
 use super::header::{CONNECTION, HeaderValue};
 use super::{Endpoint, Rejection};
-use crate::dispatch::unless_panicked;
+use crate::panics::unless_panicked;
 
 /// How long, and for how many bytes, a closing connection is still read from.
 const LINGER: Duration = Duration::from_secs(2);

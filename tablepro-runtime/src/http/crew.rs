@@ -23,8 +23,7 @@ use crate::Service;
 use crate::definition::Source;
 use crate::protocol::{Pending, Response};
 use crate::registry::Entry;
-use crate::reply::BoxFuture;
-use crate::state::lock;
+use crate::sync::{BoxFuture, lock, spawn_thread};
 
 /// This much work is worth waking another core for.
 const HEAVY_NANOS: u64 = 30_000;
@@ -180,7 +179,7 @@ impl Crew {
         drop(state);
         for _ in 0..threads {
             let crew = Arc::clone(self);
-            self.runtime.spawn_blocking(move || crew.work(shift));
+            spawn_thread(&self.runtime, Box::new(move || crew.work(shift)));
         }
     }
 

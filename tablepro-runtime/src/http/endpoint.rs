@@ -15,10 +15,11 @@ use super::mcp::{self, Mcp};
 use super::metadata::Published;
 use super::options::Route;
 use super::origin::{self, Source};
-use super::request::{McpHeaders, read_body};
+use super::request::McpHeaders;
 use super::sessions::Sessions;
+use super::upload::Uploads;
 use super::{Body, Bytes, Credentials, Events, Http, Method, PATH, Rejection, Request, Response, StatusCode};
-use crate::reply::BoxFuture;
+use crate::sync::BoxFuture;
 use crate::{Caller, Service};
 
 /// A body that takes longer than this has its token checked again, or holding one back would outlast a revocation.
@@ -35,6 +36,7 @@ struct Shared {
     service: Service,
     sessions: Arc<Sessions>,
     waiting: Arc<Waiting>,
+    uploads: Uploads,
     metadata: Option<Published>,
     address: OnceLock<SocketAddr>,
 }
@@ -58,6 +60,7 @@ impl Endpoint {
             service: service.clone(),
             sessions: Sessions::new(settings.limits.sessions, settings.http.limits.session_idle),
             waiting: Arc::default(),
+            uploads: Uploads::new(settings.limits.message_bytes.max(settings.http.limits.route_body_bytes)),
             metadata: metadata.as_ref().map(Published::new),
             address: OnceLock::new(),
         }))
@@ -183,7 +186,7 @@ impl Endpoint {
         match request.method {
             Method::POST => {
                 mcp.check_media_types()?;
-                let message = read_body(body, self.service().settings().limits.message_bytes).await?;
+                let message = self.0.uploads.read(body, self.service().settings().limits.message_bytes).await?;
                 let _turn = link.map(Link::take_turn);
                 if let Some(authenticator) = authenticator
                     && checked.is_some_and(|checked| checked.elapsed() > STALE_CHECK)
@@ -206,7 +209,7 @@ impl Endpoint {
         peer: Option<SocketAddr>,
         link: Option<&Link>,
     ) -> Result<Response<Body>, Rejection> {
-        let body = read_body(body, self.options().limits.route_body_bytes).await?;
+        let body = self.0.uploads.read(body, self.options().limits.route_body_bytes).await?;
         let _turn = link.map(Link::take_turn);
         if let Some(peer) = peer {
             request.extensions.insert(peer);

@@ -16,8 +16,7 @@ use super::request::{Accepts, Outline};
 use super::sessions::Held;
 use super::{Body, Bytes, Response, StatusCode};
 use crate::protocol::{self, INTERNAL_ERROR, Peer, Verdict};
-use crate::reply::BoxFuture;
-use crate::state::lock;
+use crate::sync::{BoxFuture, lock, spawn};
 
 /// The exchanges that are waiting, by the address of their mailbox.
 #[derive(Default)]
@@ -163,16 +162,19 @@ impl Drop for Running {
             self.peer.session.abandon("the client went away");
         } else if let Ok(runtime) = tokio::runtime::Handle::try_current() {
             let (place, peer, mailbox) = (self.place.take(), self.peer.clone(), Arc::clone(&self.mailbox));
-            runtime.spawn(poll_fn(move |task| {
-                let _still_waiting = &place;
-                match mailbox.poll_ended(task) {
-                    Poll::Ready(reason) => {
-                        peer.session.abandon(reason);
-                        Poll::Ready(())
+            spawn(
+                &runtime,
+                Box::pin(poll_fn(move |task| {
+                    let _still_waiting = &place;
+                    match mailbox.poll_ended(task) {
+                        Poll::Ready(reason) => {
+                            peer.session.abandon(reason);
+                            Poll::Ready(())
+                        }
+                        Poll::Pending => work.as_mut().poll(task).map(drop),
                     }
-                    Poll::Pending => work.as_mut().poll(task).map(drop),
-                }
-            }));
+                })),
+            );
         }
     }
 }

@@ -17,7 +17,7 @@ use super::connection::{self, Link, Order};
 use super::crew::Crew;
 use super::{Endpoint, Http, origin};
 use crate::lifetime::CLEAN_UP;
-use crate::state::lock;
+use crate::sync::{BoxFuture, lock};
 
 /// The standard library's 128 would make a burst of new clients wait a second or more.
 const BACKLOG: u32 = 4096;
@@ -94,9 +94,9 @@ impl Endpoint {
         let (crew, connections) = (Crew::begin(self.service())?, Arc::new(Connections::default()));
         let _closing = Closing(&crew, &connections);
         let mut companions: JoinSet<_> = self.options().companions.iter().map(|task| task(self.clone())).collect();
-        let mut chores = JoinSet::new();
-        chores.spawn(Arc::clone(&crew).watch());
-        chores.spawn(Arc::clone(&connections).close_stalled(self.options().limits.client_timeout));
+        let stalled = Arc::clone(&connections).close_stalled(self.options().limits.client_timeout);
+        let chores: [BoxFuture<()>; 2] = [Box::pin(Arc::clone(&crew).watch()), Box::pin(stalled)];
+        let _chores = JoinSet::from_iter(chores);
 
         let mut stopping = pin!(self.service().stopping());
         while let Some(accepted) = poll_fn(|task| match stopping.as_mut().poll(task) {

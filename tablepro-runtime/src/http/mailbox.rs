@@ -5,7 +5,7 @@ use std::task::{Context, Poll, Waker};
 
 use super::Bytes;
 use crate::protocol::Outlet;
-use crate::state::lock;
+use crate::sync::lock;
 
 /// With this much unread, further messages are dropped. A response itself never is.
 const BACKLOG_BYTES: usize = 1 << 20;

@@ -10,12 +10,11 @@ use memchr::memmem;
 use super::crew::Crew;
 use super::exchange::{self, Exchange};
 use super::mailbox::{Mailbox, Reader};
-use super::rejection::INVALID_REQUEST;
 use super::request::{McpHeaders, Outline, SESSION_ID};
 use super::sessions::Held;
 use super::{Body, Bytes, Endpoint, Rejection, Response, StatusCode, origin};
-use crate::protocol::{self, Arrival, Headers, Peer, Session, Step};
-use crate::reply::BoxFuture;
+use crate::protocol::{self, Arrival, Headers, INVALID_REQUEST, Peer, Session, Step};
+use crate::sync::BoxFuture;
 use crate::{Caller, Revision};
 
 /// An authenticated request.

@@ -31,6 +31,7 @@ mod origin;
 mod rejection;
 mod request;
 mod sessions;
+mod upload;
 
 pub use hyper::body::Bytes;
 pub use hyper::{HeaderMap, Method, Request, Response, StatusCode, header};

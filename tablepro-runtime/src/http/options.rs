@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::auth::Authenticate;
 use super::{Authenticator, Body, Bytes, Endpoint, Request, Response};
 use crate::Server;
-use crate::reply::BoxFuture;
+use crate::sync::BoxFuture;
 
 /// The options of the HTTP transport, for [`Server::http`].
 #[must_use = "options do nothing until they are given to `Server::http`"]

@@ -9,8 +9,8 @@ use super::header::{HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE};
 use super::request::VERSION;
 use super::{Body, HeaderMap, Response, StatusCode};
 use crate::Revision;
+use crate::protocol::INVALID_REQUEST;
 
-pub(super) const INVALID_REQUEST: i32 = -32600;
 /// What MCP's SDKs put in a refusal that is the transport's and not the protocol's.
 const TRANSPORT_ERROR: i32 = -32000;
 

@@ -1,21 +1,17 @@
-//! Reads what a request says: its body within a limit, the media types that it takes, and MCP's own headers.
+//! Reads what a request says of itself: the media types that it takes, and MCP's own headers.
 
 use std::borrow::Cow;
-use std::future::poll_fn;
-use std::pin::pin;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use hyper::body::Body;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::header::{ACCEPT, CONTENT_TYPE};
-use super::{Bytes, HeaderMap, Rejection, StatusCode};
+use super::{HeaderMap, Rejection};
 
 pub(super) const SESSION_ID: &str = "mcp-session-id";
 pub(super) const VERSION: &str = "mcp-protocol-version";
-const PAYLOAD_TOO_LARGE: i32 = -32005;
 
 /// The headers of an MCP request.
 #[derive(Default)]
@@ -106,32 +102,4 @@ impl<'a> Outline<'a> {
         // serde would also read a batch as a struct.
         serde_json::from_slice(message).ok().filter(|_| message.starts_with(b"{"))
     }
-}
-
-/// The whole body. One that announces more than `limit` bytes is refused unread.
-pub(super) async fn read_body(body: impl Body<Data = Bytes>, limit: usize) -> Result<Bytes, Rejection> {
-    let too_large = || {
-        let message = format!("Payload too large: the limit is {limit} bytes");
-        Rejection::new(StatusCode::PAYLOAD_TOO_LARGE, PAYLOAD_TOO_LARGE, message)
-    };
-    let announced = usize::try_from(body.size_hint().lower()).ok().filter(|length| *length <= limit);
-    let announced = announced.ok_or_else(too_large)?;
-    let (mut body, mut whole) = (pin!(body), Vec::new());
-    while !body.is_end_stream() {
-        let next =
-            poll_fn(|task| body.as_mut().poll_frame(task).map_err(|_| "Invalid request: the body was cut short"));
-        let Some(frame) = next.await else { break };
-        let Ok(chunk) = frame.map_err(Rejection::bad_request)?.into_data() else { continue };
-        if whole.len() + chunk.len() > limit {
-            return Err(too_large());
-        }
-        if whole.is_empty() {
-            if body.is_end_stream() {
-                return Ok(chunk);
-            }
-            whole.reserve(announced);
-        }
-        whole.extend_from_slice(&chunk);
-    }
-    Ok(whole.into())
 }

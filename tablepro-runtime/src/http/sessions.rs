@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once, Weak};
 use std::time::Duration;
 
+use tokio::runtime::Handle;
+
 use super::header::HeaderValue;
 use super::{Rejection, StatusCode};
 use crate::Caller;
 use crate::protocol::Session;
-use crate::state::lock;
+use crate::sync::{lock, spawn};
 
 const SESSION_NOT_FOUND: i32 = -32001;
 /// Idle time is counted in sweeps, this many to the limit, so that a request need not read the clock.
@@ -43,7 +45,7 @@ impl Sessions {
         session: Arc<Session>,
         caller: Option<Arc<Caller>>,
     ) -> Result<HeaderValue, Rejection> {
-        self.sweeper.call_once(|| drop(tokio::spawn(sweep(Arc::downgrade(self), self.idle))));
+        self.sweeper.call_once(|| drop(spawn(&Handle::current(), Box::pin(sweep(Arc::downgrade(self), self.idle)))));
         let mut random = [0; 16];
         getrandom::fill(&mut random).expect("the system has a source of randomness");
         let id = format!("{:032x}", u128::from_ne_bytes(random));

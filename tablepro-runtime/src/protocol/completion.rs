@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::json;
-use tablepro_contract::{Graph, Kind, Literal, Node, NodeId, Part};
+use tablepro_contract::{Graph, Kind, Literal, Node, NodeId};
 
 use super::error::RpcError;
 use super::response::{Body, Freshness};
@@ -66,10 +66,8 @@ pub(super) async fn complete(context: Context, params: Params) -> Result<Body, R
     if let Some(entry) = entry.filter(|entry| context.peer().may_use(entry)) {
         let (Typing { name, value }, graph) = (params.argument, entry.item().graph);
         let typed = value.to_lowercase();
-        let offered = declared_arguments(entry)
-            .iter()
-            .filter(|field| field.name == name)
-            .flat_map(|field| choices(graph, field.node));
+        let offered =
+            entry.arguments().iter().filter(|field| field.name == name).flat_map(|field| choices(graph, field.node));
         values.extend(offered.filter(|choice| choice.to_lowercase().starts_with(&typed)).map(str::to_owned));
         if let Some(completer) = service.settings().completer.as_ref().filter(|_| values.is_empty()) {
             let others = params.context.map(|filled| filled.arguments).unwrap_or_default();
@@ -86,13 +84,7 @@ pub(super) async fn complete(context: Context, params: Params) -> Result<Body, R
 
 /// Whether the type of any argument lists its values.
 pub(super) fn has_choices(entry: &Entry) -> bool {
-    declared_arguments(entry).iter().any(|field| !choices(entry.item().graph, field.node).is_empty())
-}
-
-/// The arguments in the order that they were declared, aliases included.
-pub(crate) fn declared_arguments(entry: &Entry) -> &[Part] {
-    let item = entry.item();
-    if let Node::Object(object) = item.graph.nodes[item.head.input] { item.graph.slice(object.fields) } else { &[] }
+    entry.arguments().iter().any(|field| !choices(entry.item().graph, field.node).is_empty())
 }
 
 fn choices(graph: Graph<'_>, node: NodeId) -> Vec<&'static str> {

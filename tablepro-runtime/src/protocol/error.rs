@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Revision, Verdict};
+use crate::dispatch::excerpt;
 
+pub(crate) const INVALID_REQUEST: i32 = -32600;
 pub(super) const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
 pub(crate) const INTERNAL_ERROR: i32 = -32603;
@@ -41,7 +43,7 @@ impl RpcError {
     }
 
     pub(super) fn invalid_request(reason: impl Display) -> Self {
-        Self::new(-32600, format_args!("Invalid request: {reason}")).with_verdict(Verdict::BadRequest)
+        Self::new(INVALID_REQUEST, format_args!("Invalid request: {reason}")).with_verdict(Verdict::BadRequest)
     }
 
     pub(super) fn method_not_found(method: &str, revision: Revision) -> Self {
@@ -69,9 +71,4 @@ impl RpcError {
         let data = json!({ "supported": Revision::ALL.map(Revision::as_str), "requested": excerpt(requested) });
         Self::new(-32022, "Unsupported protocol version").with_data(data).with_verdict(Verdict::BadRequest)
     }
-}
-
-/// As much of a client's text as is worth repeating in an error.
-pub(crate) fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(512)]
 }

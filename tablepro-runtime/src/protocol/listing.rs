@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Value, json};
 use tablepro_contract::{Kind, Output};
 
+use super::Revision;
 use super::error::RpcError;
 use super::response::{Body, Freshness, NOTICES_KEY, complete};
-use super::{Revision, completion};
+use crate::order::sorted_by_key;
 use crate::registry::Entry;
 use crate::{Context, Service, schema};
 
@@ -124,10 +125,9 @@ fn resource(entry: &Entry, address: &str) -> Value {
 
 fn prompt(service: &Service, entry: &Entry) -> Value {
     let input = schema::input_schema(entry, service.settings().schemas);
-    let mut properties: Vec<_> = input["properties"].as_object().into_iter().flatten().collect();
+    let position = |(name, _): &(&String, _)| entry.arguments().iter().position(|field| field.name == *name);
     // Some clients take a prompt's arguments by position.
-    properties
-        .sort_by_key(|(name, _)| completion::declared_arguments(entry).iter().position(|field| field.name == *name));
+    let properties = sorted_by_key(input["properties"].as_object().into_iter().flatten(), position);
     let argument = |(name, property): (&String, &Value)| {
         let required = input["required"].as_array().is_some_and(|required| required.iter().any(|key| key == name));
         let mut argument = json!({ "name": name, "required": required });

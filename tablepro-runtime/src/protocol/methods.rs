@@ -18,9 +18,13 @@ use super::{
 };
 use crate::ask::Rounds;
 use crate::context::Request;
-use crate::dispatch::{self, unless_panicked};
+use crate::dispatch;
+use crate::panics::unless_panicked;
 use crate::service::Quota;
+use crate::sync::BoxFuture;
 use crate::{CallError, Capability, Context};
+
+type Work<'a> = Box<dyn FnOnce(Context) -> BoxFuture<Result<Body, RpcError>> + 'a>;
 
 /// A request that has passed the checks of its era.
 struct Admitted<'a> {
@@ -77,7 +81,7 @@ impl Admitted<'_> {
             "prompts/list" if has(Capability::Prompts) => self.list(List::Prompts),
             "completion/complete" if has(Capability::Completions) => {
                 let params = self.envelope.params()?;
-                self.later(Quota::Calls, |context| completion::complete(context, params))
+                self.later(Quota::Calls, Box::new(|context| Box::pin(completion::complete(context, params))))
             }
             "initialize" if in_session => Ok(self.now(&opening::initialize(session, self.envelope.params()?)?)),
             "ping" if in_session => Ok(self.now(&json!({}))),
@@ -94,7 +98,7 @@ impl Admitted<'_> {
                 if !in_session && (has(Capability::Subscriptions) || has(Capability::ListChanges)) =>
             {
                 let params = self.envelope.params()?;
-                self.later(Quota::Listeners, |context| subscriptions::listen(context, params))
+                self.later(Quota::Listeners, Box::new(|context| Box::pin(subscriptions::listen(context, params))))
             }
             _ => Err(RpcError::method_not_found(method, self.revision)),
         }
@@ -109,17 +113,14 @@ impl Admitted<'_> {
     }
 
     /// Answers with what `work` gives, within `quota` and for as long as the client wants it.
-    fn later<F>(self, quota: Quota, work: impl FnOnce(Context) -> F) -> Result<Step, RpcError>
-    where
-        F: Future<Output = Result<Body, RpcError>> + Send + 'static,
-    {
+    fn later(self, quota: Quota, work: Work<'_>) -> Result<Step, RpcError> {
         let permit = self.peer.session.service().admit(quota).map_err(internal)?;
         let context = Context::new(self.peer.clone());
         context.begin(era::request(self.id, self.revision, &self.envelope)?);
         let (work, flight) = (work(context.clone()), Session::depart(context));
         let future = Box::pin(async move {
-            let (work, _permit) = (pin!(work), permit);
-            let ended = flight.context().unless_interrupted(pin!(unless_panicked(work))).await;
+            let (mut work, _permit) = (work, permit);
+            let ended = flight.context().unless_interrupted(pin!(unless_panicked(work.as_mut()))).await;
             let unfinished = || Err(RpcError::new(INTERNAL_ERROR, "Internal error: this method cannot ask the client"));
             let body = ended.map_or_else(unfinished, |ended| ended.map_err(internal)?);
             flight.land(body.unwrap_or_else(Body::Error))
@@ -134,7 +135,7 @@ impl Admitted<'_> {
         };
         let service = self.peer.session.service();
         if list == List::Resources && service.settings().lister.is_some() {
-            return self.later(Quota::Calls, |context| listing::live_resources(context, page));
+            return self.later(Quota::Calls, Box::new(|context| Box::pin(listing::live_resources(context, page))));
         }
         Ok(Step::Ready(Response::new(self.id, service.listings().page(service, list, self.revision, page)?)))
     }

@@ -28,7 +28,6 @@ mod opening;
 mod quote;
 mod response;
 mod results;
-mod revision;
 mod session;
 mod subscriptions;
 
@@ -39,22 +38,19 @@ use std::task::Poll;
 use serde_json::Value;
 
 pub use self::completion::Completion;
-pub(crate) use self::completion::declared_arguments;
 use self::envelope::{Envelope, Member, Unreadable};
-#[cfg(feature = "http")]
-pub(crate) use self::error::INTERNAL_ERROR;
 use self::error::RpcError;
-pub(crate) use self::error::excerpt;
+#[cfg(feature = "http")]
+pub(crate) use self::error::{INTERNAL_ERROR, INVALID_REQUEST};
 pub(crate) use self::listing::Listings;
 pub(crate) use self::opening::implied_capabilities;
 pub(crate) use self::response::{ERROR_KEY, NOTICES_KEY, Response, Verdict};
-pub use self::revision::Revision;
 pub(crate) use self::session::Session;
 pub(crate) use self::subscriptions::{Change, Listeners};
-use crate::Caller;
 use crate::arguments::Cursor;
 use crate::registry::Entry;
-use crate::reply::BoxFuture;
+use crate::sync::BoxFuture;
+use crate::{Caller, Revision};
 
 /// Where messages go that are not responses.
 pub(crate) trait Outlet: Send + Sync {

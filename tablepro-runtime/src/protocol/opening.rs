@@ -10,7 +10,7 @@ use super::response::{Freshness, complete};
 use super::{Revision, Session, Verdict, completion};
 use crate::definition::Source;
 use crate::registry::Registry;
-use crate::server::Settings;
+use crate::settings::Settings;
 use crate::{Capability, Client, Service};
 
 #[derive(Deserialize)]
@@ -53,21 +53,20 @@ pub(super) fn discover(service: &Service) -> Value {
 fn introduce(mut result: Value, settings: &Settings, hears_news: bool) -> Value {
     let changes = hears_news && settings.has(Capability::ListChanges);
     let declared = [
-        (Capability::Tools, "tools", json!({ "listChanged": changes })),
-        (
-            Capability::Resources,
-            "resources",
-            json!({ "listChanged": changes, "subscribe": hears_news && settings.has(Capability::Subscriptions) }),
-        ),
-        (Capability::Prompts, "prompts", json!({ "listChanged": changes })),
-        (Capability::Logging, "logging", json!({})),
-        (Capability::Completions, "completions", json!({})),
+        (Capability::Tools, "tools", true),
+        (Capability::Resources, "resources", true),
+        (Capability::Prompts, "prompts", true),
+        (Capability::Logging, "logging", false),
+        (Capability::Completions, "completions", false),
     ];
-    result["capabilities"] = declared
-        .into_iter()
-        .filter(|(capability, ..)| settings.has(*capability))
-        .map(|(_, key, value)| (key, value))
-        .collect();
+    result["capabilities"] = json!({});
+    for (capability, key, is_list) in declared.into_iter().filter(|(capability, ..)| settings.has(*capability)) {
+        let options = &mut result["capabilities"][key];
+        *options = if is_list { json!({ "listChanged": changes }) } else { json!({}) };
+        if capability == Capability::Resources {
+            options["subscribe"] = (hears_news && settings.has(Capability::Subscriptions)).into();
+        }
+    }
     if let Some(instructions) = &settings.instructions {
         result["instructions"] = instructions.as_str().into();
     }

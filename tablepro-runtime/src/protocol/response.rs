@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Revision;
 use super::error::RpcError;
 use super::quote::quote_into;
-use crate::dispatch::sentences;
+use crate::notice::sentences;
 use crate::{Invocation, Reply, Service};
 
 /// The `_meta` key of an error's code.

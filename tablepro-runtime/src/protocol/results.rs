@@ -4,11 +4,12 @@ use serde_json::{Value, json};
 use tablepro_contract::Kind;
 
 use super::Verdict;
-use super::error::{INTERNAL_ERROR, INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError, excerpt};
+use super::error::{INTERNAL_ERROR, INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError};
 use super::response::{Body, ERROR_KEY, Freshness, NOTICES_KEY};
-use crate::dispatch::sentences;
+use crate::dispatch::excerpt;
+use crate::notice::sentences;
 use crate::registry::Entry;
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{CallError, Content, Context, Invocation, Notice, PromptMessage, Reply};
 
 pub(super) fn shape(
@@ -96,15 +97,22 @@ fn resource(context: &Context, entry: Option<&Entry>, reply: Reply) -> Value {
     }
     let uri = context.uri().unwrap_or_default();
     let contents = messages.into_iter().map(|message| message.content.into_contents(uri, mime_type));
-    Value::from_iter([("contents", contents.collect::<Value>())])
+    object([("contents", contents.collect())])
 }
 
 fn prompt(context: &Context, entry: Option<&Entry>, reply: Reply, spoken: &str) -> Value {
     let messages = messages(reply).into_iter().map(|message| {
-        Value::from_iter([("role", json!(message.role)), ("content", message.content.into_block(context.revision()))])
+        object([("role", json!(message.role)), ("content", message.content.into_block(context.revision()))])
     });
     let description = format!("{spoken} {}", entry.map_or("", |entry| entry.definition.description));
-    Value::from_iter([("description", description.trim().into()), ("messages", messages.collect::<Value>())])
+    object([("description", description.trim().into()), ("messages", messages.collect())])
+}
+
+/// `json!` would copy each value.
+fn object<const N: usize>(members: [(&str, Value); N]) -> Value {
+    let mut object = json!({});
+    members.into_iter().for_each(|(key, value)| object[key] = value);
+    object
 }
 
 /// Any reply as messages: whatever does not say otherwise is the user's.

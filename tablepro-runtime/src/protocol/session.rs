@@ -11,7 +11,8 @@ use super::error::{INTERNAL_ERROR, RpcError};
 use super::response::Body;
 use super::subscriptions::Listener;
 use super::{Outlet, Response, Revision, notification};
-use crate::state::{States, lock};
+use crate::state::States;
+use crate::sync::lock;
 use crate::{Caller, Client, Context, LogLevel, Service, State};
 
 type Answered = Result<Value, String>;

@@ -11,7 +11,7 @@ use super::error::RpcError;
 use super::response::{Body, Freshness};
 use super::{Outlet, Peer, notification};
 use crate::routes::Found;
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Capability, Context};
 
 const SUBSCRIPTION_KEY: &str = "io.modelcontextprotocol/subscriptionId";

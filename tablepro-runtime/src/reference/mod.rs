@@ -18,7 +18,7 @@ use self::rows::Row;
 use self::timeline::Milestone;
 use crate::Notice;
 use crate::registry::{Entry, Registry};
-use crate::server::Info;
+use crate::settings::Info;
 
 /// In every generated file, so that `docs` never overwrites a person's.
 pub(crate) const MARK: &str =
@@ -76,6 +76,11 @@ struct Example {
 /// The anchor of each item.
 struct Anchors(HashMap<(Kind, &'static str), String>);
 
+/// Each kind, with the heading of its items.
+pub(crate) fn headings() -> impl Iterator<Item = (Kind, &'static str)> {
+    Kind::ALL.into_iter().zip(["Tools", "Resources", "Prompts", "URL actions"])
+}
+
 impl Reference {
     pub fn new(registry: &Registry, info: &Info) -> Self {
         let anchors = Anchors::new(registry);
@@ -83,7 +88,7 @@ impl Reference {
             title,
             articles: registry.entries(kind).iter().map(|entry| Article::new(entry, &anchors)).collect(),
         };
-        let sections = Kind::ALL.into_iter().zip(["Tools", "Resources", "Prompts", "URL actions"]).map(section);
+        let sections = headings().map(section);
         Self {
             title: info.title.clone().unwrap_or_else(|| info.name.clone()),
             version: registry.version(),

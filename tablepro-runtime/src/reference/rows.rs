@@ -5,6 +5,7 @@ use tablepro_contract::{Direction, Literal, Node, PartId};
 
 use super::prose::code;
 use super::{linked, short, slug};
+use crate::order::sorted_by_key;
 use crate::registry::Entry;
 use crate::{Notice, schema};
 
@@ -156,20 +157,25 @@ fn parts(schema: &Value) -> impl Iterator<Item = PartId> {
 
 /// An object's fields in the order of their declaration, which is that of their parts.
 fn names(object: &Value) -> Vec<&str> {
-    let mut fields: Vec<_> = object["properties"].as_object().into_iter().flatten().collect();
-    fields.sort_by_key(|(name, schema)| (parts(schema).next(), *name));
+    let fields = object["properties"].as_object().into_iter().flatten();
+    let fields = sorted_by_key(fields, |(name, schema)| (parts(schema).next(), *name));
     fields.into_iter().map(|(name, _)| name.as_str()).collect()
 }
 
 fn without_parts(schema: &Value) -> Value {
-    match schema {
-        Value::Object(keywords) => {
-            let kept = keywords.iter().filter(|(keyword, _)| *keyword != schema::PARTS);
-            kept.map(|(keyword, value)| (keyword.clone(), without_parts(value))).collect()
+    fn strip(schema: &mut Value) {
+        match schema {
+            Value::Object(keywords) => {
+                keywords.remove(schema::PARTS);
+                keywords.values_mut().for_each(strip);
+            }
+            Value::Array(schemas) => schemas.iter_mut().for_each(strip),
+            _ => {}
         }
-        Value::Array(schemas) => schemas.iter().map(without_parts).collect(),
-        other => other.clone(),
     }
+    let mut schema = schema.clone();
+    strip(&mut schema);
+    schema
 }
 
 fn is_required(object: &Value, name: &str) -> bool {

@@ -28,8 +28,7 @@ pub(super) fn milestones(registry: &Registry, anchors: &Anchors) -> Vec<Mileston
     for entry in registry.all() {
         let declaration = entry.definition.declaration;
         for notice in schema::notices(entry) {
-            let fate =
-                if notice.text.starts_with("Deprecated") { "be removed (deprecated" } else { "change (announced" };
+            let fate = if notice.is_deprecation() { "be removed (deprecated" } else { "change (announced" };
             coming.entry(notice.earliest_removal).or_default().push(format!(
                 "{} may {fate} in {}).{}",
                 subject(declaration.kind, declaration.name, &notice.path),

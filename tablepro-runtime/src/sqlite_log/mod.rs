@@ -15,7 +15,7 @@ use rusqlite::Connection;
 
 pub use self::query::{ActivityQuery, DeprecatedUse, StoredActivity};
 use self::writer::Writer;
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Activity, ActivitySink, Server};
 
 /// An activity log in an SQLite file. Clones share one writer, and dropping the last waits for it.

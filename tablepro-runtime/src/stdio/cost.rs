@@ -2,13 +2,15 @@
 //!
 //! A wrong guess costs a thread's wake-up or a few milliseconds of waiting, never a wrong answer.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::time::Duration;
 
 const HEAVY_MICROS: u32 = 40;
 const SLOW_MICROS: u32 = 2000;
 /// A function that has overstayed this many times, with no call of it ending meanwhile, counts as slow.
 const OVERSTAYS: u32 = 4;
+/// How many calls of a function may start before the size of its results is known.
+const TRIALS: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Weight {
@@ -25,6 +27,9 @@ pub(super) struct Cost {
     /// The time of the first poll, which is all that a reading thread spends on a call.
     micros: AtomicU32,
     response_bytes: AtomicUsize,
+    /// Whether a call of it has ever left its thread.
+    is_known: AtomicBool,
+    trials: AtomicU32,
 }
 
 impl Cost {
@@ -44,8 +49,19 @@ impl Cost {
         self.micros.store(time.as_micros().try_into().unwrap_or(u32::MAX), Ordering::Relaxed);
     }
 
-    pub(super) fn wrote(&self, bytes: usize) {
-        self.response_bytes.store(bytes, Ordering::Relaxed);
+    pub(super) fn is_known(&self) -> bool {
+        self.is_known.load(Ordering::Relaxed)
+    }
+
+    /// Counts a call. True of only one, so a function that merely blocks is waited for once.
+    pub(super) fn is_one_trial_too_many(&self) -> bool {
+        !self.is_known() && self.trials.fetch_add(1, Ordering::Relaxed) == TRIALS
+    }
+
+    /// A call has left its thread, with a response of this size unless it went on as a task.
+    pub(super) fn ended(&self, response_bytes: Option<usize>) {
+        response_bytes.inspect(|bytes| self.response_bytes.store(*bytes, Ordering::Relaxed));
+        self.is_known.store(true, Ordering::Relaxed);
     }
 
     /// A function that blocks for minutes has to be judged before it ends.

@@ -21,7 +21,8 @@ use super::input::{Input, Line};
 use super::output::Output;
 use crate::Service;
 use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
-use crate::state::lock;
+use crate::spare::KEPT_BYTES;
+use crate::sync::{lock, spawn, spawn_thread};
 
 /// A message this long is worth another core just to parse.
 const LARGE_BYTES: usize = 16 << 10;
@@ -31,8 +32,6 @@ const TICK: Duration = Duration::from_millis(2);
 const EXPECTED_BYTES: usize = 16 << 20;
 /// The longest that the input waits for room. Any longer would leave cancellations and pings unread.
 const PATIENCE_MILLIS: u32 = 100;
-/// The most that a thread's buffers keep between messages.
-const KEPT_BYTES: usize = 2 << 20;
 
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
@@ -90,16 +89,19 @@ impl Crew {
     pub(super) fn recruit(self: &Arc<Self>) {
         self.threads.fetch_add(1, Ordering::Relaxed);
         let crew = Arc::clone(self);
-        self.runtime.spawn_blocking(move || {
-            let mut desk = Desk::default();
-            while !crew.attended.swap(true, Ordering::SeqCst) && crew.serve_next(&mut desk) {
-                if desk.line.capacity().max(desk.response.capacity()) > KEPT_BYTES {
-                    desk = Desk::default();
+        spawn_thread(
+            &self.runtime,
+            Box::new(move || {
+                let mut desk = Desk::default();
+                while !crew.attended.swap(true, Ordering::SeqCst) && crew.serve_next(&mut desk) {
+                    if desk.line.capacity().max(desk.response.capacity()) > KEPT_BYTES {
+                        desk = Desk::default();
+                    }
                 }
-            }
-            crew.output.flush();
-            crew.threads.fetch_sub(1, Ordering::Relaxed);
-        });
+                crew.output.flush();
+                crew.threads.fetch_sub(1, Ordering::Relaxed);
+            }),
+        );
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -145,10 +147,7 @@ impl Crew {
             }
             _ => &unknown,
         };
-        let (weight, bytes) = (cost.weight(), cost.response_bytes());
-        // A thread for each of many huge results would only hold them all in memory at once.
-        self.wait_until(|| bytes <= LARGE_BYTES || self.expected_bytes.load(Ordering::Relaxed) < EXPECTED_BYTES);
-        self.expected_bytes.fetch_add(bytes, Ordering::Relaxed);
+        let (weight, bytes) = (cost.weight(), self.reserve(cost));
         if !large {
             self.leave(weight == Weight::Slow || (weight == Weight::Heavy && more && self.has_idle_core()));
         }
@@ -158,10 +157,10 @@ impl Crew {
             Step::Ready(response) => Some(response),
             Step::Later(pending) => self.start(pending, cost),
         };
-        if let Some(response) = response {
+        cost.ended(response.map(|response| {
             self.output.queue(response, &mut desk.response);
-            cost.wrote(desk.response.len());
-        }
+            desk.response.len()
+        }));
         // The client can work on this response while we work on the next.
         if (large || weight > Weight::Light) && *CORES > 1 {
             self.output.flush();
@@ -169,6 +168,18 @@ impl Crew {
         self.expected_bytes.fetch_sub(bytes, Ordering::Relaxed);
         self.unanswered.fetch_sub(1, Ordering::SeqCst);
         true
+    }
+
+    /// Waits for room for a call's response, and gives the bytes that it takes of it.
+    fn reserve(&self, cost: &Cost) -> usize {
+        // A thread for each of many huge results would only hold them all in memory at once.
+        if cost.is_one_trial_too_many() {
+            self.wait_until(|| cost.is_known());
+        }
+        let bytes = cost.response_bytes();
+        self.wait_until(|| bytes <= LARGE_BYTES || self.expected_bytes.load(Ordering::Relaxed) < EXPECTED_BYTES);
+        self.expected_bytes.fetch_add(bytes, Ordering::Relaxed);
+        bytes
     }
 
     /// Polls `pending` once here. If that does not finish it, a task does, and sends the response.
@@ -181,13 +192,16 @@ impl Crew {
         }
         self.unanswered.fetch_add(1, Ordering::SeqCst);
         let crew = Arc::clone(self);
-        self.runtime.spawn(async move {
-            if let Some(response) = pending.await {
-                crew.output.queue(response, &mut Vec::new());
-                crew.output.flush();
-            }
-            crew.unanswered.fetch_sub(1, Ordering::SeqCst);
-        });
+        spawn(
+            &self.runtime,
+            Box::pin(async move {
+                if let Some(response) = pending.await {
+                    crew.output.queue(response, &mut Vec::new());
+                    crew.output.flush();
+                }
+                crew.unanswered.fetch_sub(1, Ordering::SeqCst);
+            }),
+        );
         None
     }
 

@@ -23,6 +23,7 @@ use self::output::Output;
 pub(crate) use self::streams::take_stdout;
 use crate::Service;
 use crate::lifetime::{CLEAN_UP, Lifetime};
+use crate::sync::{spawn, spawn_thread};
 
 /// The process's real standard streams.
 pub(crate) struct Stdio {
@@ -44,21 +45,24 @@ impl Stdio {
         let served = supervisor.block_on(async {
             let lifetime = Lifetime::begin(service, runtime)?;
             crew.recruit();
-            tokio::spawn(Arc::clone(&crew).watch());
+            spawn(supervisor.handle(), Box::pin(Arc::clone(&crew).watch()));
 
             service.stopping().await;
             let deadline = Instant::now() + limits.shutdown;
             crew.peer.session.close();
             until_idle(&crew, deadline).await;
-            let last_words = tokio::task::spawn_blocking({
-                let crew = Arc::clone(&crew);
-                move || {
-                    for response in crew.peer.session.abandon("the server stopped before this call finished") {
-                        crew.output.queue(response, &mut Vec::new());
+            let last_words = spawn_thread(
+                supervisor.handle(),
+                Box::new({
+                    let crew = Arc::clone(&crew);
+                    move || {
+                        for response in crew.peer.session.abandon("the server stopped before this call finished") {
+                            crew.output.queue(response, &mut Vec::new());
+                        }
+                        crew.output.flush();
                     }
-                    crew.output.flush();
-                }
-            });
+                }),
+            );
             // A client that has stopped reading cannot keep us for ever.
             let _ = timeout(limits.shutdown.max(CLEAN_UP), last_words).await;
             until_idle(&crew, Instant::now() + CLEAN_UP).await;

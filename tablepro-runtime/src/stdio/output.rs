@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::protocol::{Outlet, Response};
-use crate::state::lock;
+use crate::sync::lock;
 
 const BUFFER_BYTES: usize = 32 << 10;
 

@@ -22,8 +22,9 @@ pub use tablepro_contract::{
 pub use crate::arguments::Arguments;
 pub use crate::contract::{Foreign, schema_text};
 pub use crate::definition::{Bound, Catalog, Definition, Manifest, ParameterInfo};
+pub use crate::job::Job;
 pub use crate::parameter::Parameter;
-pub use crate::reply::{Job, Returns};
+pub use crate::reply::Returns;
 pub use crate::verify::{assert_contract_holds, assert_examples_hold};
 pub use crate::{Context, Contract, Server, ToolError};
 

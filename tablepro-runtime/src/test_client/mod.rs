@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub use self::reply::TestReply;
 use crate::protocol::{self, Arrival, Outlet, Peer, Session, Step};
-use crate::state::lock;
+use crate::sync::lock;
 use crate::{Activity, ActivitySink, Caller, Revision, Server, Service};
 
 type Answerer = Box<dyn Fn(&str, &Value) -> Value + Send + Sync>;

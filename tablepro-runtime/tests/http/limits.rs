@@ -34,6 +34,26 @@ fn a_body_over_the_limit_is_refused_however_it_is_sent() {
 }
 
 #[test]
+fn large_bodies_share_a_limit_that_leaves_small_ones_alone() {
+    let served = start(server(Http::new()).limits(Limits { message_bytes: 1 << 20, ..Limits::default() }));
+    let client = served.session();
+    let (head, ping) = (client.head("POST", "/mcp"), request("ping", json!({})).to_string());
+    let padding = " ".repeat(1_000_000);
+    let status = |padding: &str| client.send("POST", "/mcp", &format!("{ping}{padding}")).reply().status;
+
+    let unfinished = format!("{head}Content-Length: 1000001\r\n\r\n{padding}");
+    let mut held = Vec::new();
+    until(|| {
+        held.push(client.raw(&unfinished));
+        status(&padding) == 503
+    });
+    assert!(held.len() >= 32, "{}", held.len());
+    assert_eq!(status(&padding[..50_000]), 200);
+    drop(held);
+    until(|| status(&padding) == 200);
+}
+
+#[test]
 fn large_messages_pass_whole_in_both_directions() {
     let served = serve(Http::new());
     let text = "é\"".repeat(1 << 20);

@@ -13,7 +13,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::keys::Keys;
 use crate::http::origin::is_loopback;
-use crate::state::lock;
+use crate::sync::lock;
 
 /// A key that the issuer has withdrawn is trusted for this long at most, while the issuer can be reached.
 const LIFETIME: Duration = Duration::from_mins(10);

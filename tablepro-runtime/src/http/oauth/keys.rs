@@ -8,7 +8,7 @@ use jsonwebtoken::{AlgorithmFamily, DecodingKey, Header};
 use serde_json::Value;
 
 use crate::Caller;
-use crate::state::lock;
+use crate::sync::lock;
 
 const REMEMBERED_TOKENS: usize = 4096;
 

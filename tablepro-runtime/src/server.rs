@@ -1,17 +1,14 @@
 //! The builder of a server. Its command-line methods are in `commands`.
 
-mod settings;
-
 use std::any::Any;
 use std::sync::Arc;
 
 use serde_json::json;
 
-pub use self::settings::{Capability, Limits};
-pub(crate) use self::settings::{Info, Settings};
 use crate::commands::CommandLine;
 use crate::definition::{Catalog, Source};
 use crate::registry::Registry;
+use crate::settings::{Capability, Limits, Settings};
 use crate::{ActivitySink, Call, CallError, Completion, Context, Next, Outcome, Resource, Service, State, protocol};
 
 /// An MCP server: a catalog, the state that its functions need, and options.

@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::activity::Log;
 use crate::arguments::ArgumentOptions;
 use crate::middleware::Middleware;
-use crate::reply::BoxFuture;
 use crate::schema::SchemaOptions;
 use crate::state::States;
+use crate::sync::BoxFuture;
 use crate::{CallError, Completion, Context, Resource, Service};
 
 /// The bounds that a server keeps to. Each has a quick refusal.
