@@ -10,6 +10,7 @@ mod errors;
 mod item;
 mod life;
 mod limits;
+mod manifest;
 mod member;
 mod runtime;
 mod words;

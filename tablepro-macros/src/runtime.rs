@@ -1,6 +1,5 @@
 //! How generated code names the runtime and the constants that it understands.
 
-use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
@@ -9,10 +8,7 @@ use tablepro_contract::{Kind, Literal, Version, hash};
 
 /// The runtime's support module, under whatever name the user's crate gives the dependency.
 pub fn support() -> TokenStream {
-    let name = match crate_name("tablepro-runtime") {
-        Ok(FoundCrate::Name(name)) => format_ident!("{name}"),
-        _ => format_ident!("tablepro_runtime"),
-    };
+    let name = format_ident!("{}", crate::manifest::runtime_name());
     quote!(::#name::__private)
 }
 

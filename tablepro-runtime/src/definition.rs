@@ -4,8 +4,8 @@ use std::any::TypeId;
 use std::time::Duration;
 
 use schemars::{Schema, SchemaGenerator};
-use tablepro_contract::Declaration;
 use tablepro_contract::lifecycle::Standing;
+use tablepro_contract::{Declaration, EncodedLock};
 
 use crate::Context;
 use crate::arguments::{Arguments, Refusal};
@@ -36,6 +36,8 @@ pub struct Manifest {
     pub lock_path: &'static str,
     /// The lock as it was compiled in.
     pub lock: &'static [u8],
+    /// What the server needs of that lock, ready to use.
+    pub released: EncodedLock,
     /// The catalogs that it includes.
     pub includes: &'static [&'static Manifest],
     /// Where this build stands among its releases.

@@ -23,7 +23,7 @@ pub(crate) struct Registry {
 /// What the entries of a registry share.
 struct History {
     manifest: &'static Manifest,
-    lock: OnceLock<Lock>,
+    tombstones: OnceLock<Vec<tablepro_contract::Tombstone>>,
 }
 
 pub(crate) struct Entry {
@@ -68,7 +68,7 @@ impl Registry {
                 other.location
             ));
         }
-        let history = &*Box::leak(Box::new(History { manifest, lock: OnceLock::new() }));
+        let history = &*Box::leak(Box::new(History { manifest, tombstones: OnceLock::new() }));
         let entry = |(index, definition)| Entry { definition, index, history, resolved: OnceLock::new() };
         let entries = definitions.into_iter().enumerate().map(entry).collect();
         Ok(built.entry(manifest.catalog).or_insert(Box::leak(Box::new(Self {
@@ -95,8 +95,15 @@ impl Registry {
         self.manifest().standing.report_only
     }
 
-    pub fn lock(&self) -> &Lock {
-        self.history.lock()
+    /// The whole lock, which only a check of the contract reads.
+    #[cfg_attr(not(debug_assertions), inline)]
+    pub fn lock(&self) -> Lock {
+        Lock::parse(self.manifest().lock).expect("`catalog!()` has read the same bytes")
+    }
+
+    /// The items and parts whose removal the lock records, oldest first.
+    pub fn tombstones(&self) -> &[tablepro_contract::Tombstone] {
+        self.history.tombstones()
     }
 
     pub fn all(&self) -> &[Entry] {
@@ -117,15 +124,14 @@ impl Registry {
     /// The items that are gone, whether or not the release that removes them has been recorded yet.
     pub fn removed(&self, kind: Kind) -> impl Iterator<Item = &Tombstone> {
         let removed = self.removed.get_or_init(|| {
-            let (lock, standing) = (self.lock(), self.manifest().standing);
-            let absent = lock.items.iter().map(|released| released.item.item());
-            let absent = absent.filter(|item| self.find(item.head.kind, item.head.name).is_none());
+            let Manifest { released, standing, .. } = self.manifest();
+            let absent = released.filter(|(kind, name)| self.find(kind, name).is_none());
             let mut records: Vec<_> =
-                absent.flat_map(|item| lifecycle::tombstones(&rules::removed(item), standing)).collect();
+                absent.flat_map(|item| lifecycle::tombstones(&rules::removed(item.item()), standing)).collect();
             let is_gone = |record: &&tablepro_contract::Tombstone| {
                 record.path.is_empty() && self.find(record.kind, &record.name).is_none()
             };
-            records.extend(lock.removed.iter().filter(is_gone).cloned());
+            records.extend(self.tombstones().iter().filter(is_gone).cloned());
             let live = |name: &str| {
                 let declaration = Kind::ALL.into_iter().find_map(|kind| self.find(kind, name))?.definition.declaration;
                 Some(declaration.last_successor()?.name)
@@ -137,8 +143,8 @@ impl Registry {
 }
 
 impl History {
-    fn lock(&self) -> &Lock {
-        self.lock.get_or_init(|| Lock::parse(self.manifest.lock).expect("`catalog!()` has read the same bytes"))
+    fn tombstones(&self) -> &[tablepro_contract::Tombstone] {
+        self.tombstones.get_or_init(|| self.manifest.released.tombstones())
     }
 }
 
@@ -181,13 +187,14 @@ impl Entry {
     pub fn removed_input(&self, name: &str) -> Option<&Tombstone> {
         let removed = self.resolved().removed_inputs.get_or_init(|| {
             let (item, standing) = (self.item(), self.history.manifest.standing);
-            let changes = self.released().map(|old| Changes::new(old, item));
+            let released = self.released();
+            let changes = released.as_ref().map(|old| Changes::new(old.item(), item));
             let mut records =
                 changes.map(|changes| lifecycle::tombstones(&changes.comparison(), standing)).unwrap_or_default();
             let is_own = |record: &&tablepro_contract::Tombstone| {
                 (record.kind, record.kind.identity(&record.item)) == item.head.key()
             };
-            records.extend(self.history.lock().removed.iter().rev().filter(is_own).cloned());
+            records.extend(self.history.tombstones().iter().rev().filter(is_own).cloned());
             records.retain(|record| record.path.starts_with("input"));
             let live = |name: &str| {
                 let part = item.graph.parts.iter().find(|part| part.name == name)?;
@@ -205,15 +212,14 @@ impl Entry {
         normalized
     }
 
-    fn released(&self) -> Option<Item<'_>> {
-        let (kind, name) = key(self.definition);
-        self.history.lock().find(kind, name).map(|released| released.item.item())
+    fn released(&self) -> Option<ItemBuf> {
+        self.history.manifest.released.find(key(self.definition))
     }
 
     fn resolved(&self) -> &Resolved {
         self.resolved.get_or_init(|| {
             let (mut normalized, standing) = (self.undated(), self.history.manifest.standing);
-            lifecycle::date(&mut normalized.item, self.released(), standing);
+            lifecycle::date(&mut normalized.item, self.released().as_ref().map(ItemBuf::item), standing);
             let item = normalized.item.item();
             let subject = format!("{} `{}`", item.head.kind.noun(), item.head.name);
             Box::new(Resolved {
@@ -233,14 +239,16 @@ fn key(definition: &Definition) -> (Kind, &'static str) {
 }
 
 fn part_notices(item: Item<'_>, standing: &Standing) -> BTreeMap<PartId, Notice> {
+    let mut notices = BTreeMap::new();
     if !item.graph.parts.iter().any(|part| part.life.is_announced()) {
-        return BTreeMap::new();
+        return notices;
     }
     let notice = |(id, path): (PartId, String)| {
         let part = &item.graph.parts[id];
         Some((id, Notice::of(&part.life, &lifecycle::part_phrase(&path, part.name), &path, standing)?))
     };
-    lifecycle::paths(item).into_iter().filter_map(notice).collect()
+    notices.extend(lifecycle::paths(item).into_iter().filter_map(notice));
+    notices
 }
 
 /// Follows replacements through whatever else is gone, until `live` knows the name and gives the end of its chain.

@@ -7,7 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Path;
 use syn::spanned::Spanned;
-use tablepro_contract::{Lock, Released, Version};
+use tablepro_contract::{Lock, Released, Tombstone, Version};
 
 use crate::errors::Errors;
 use crate::runtime::{self, key, option, scoped};
@@ -84,6 +84,7 @@ fn refuse_spent_waivers(waivers: &[Waiver], lock: &Lock, version: Version, error
 fn manifest(options: &Options, file: &LockFile, version: &str) -> TokenStream {
     let (LockFile { absolute, relative, .. }, includes) = (file, &options.includes);
     let version_is_stated = options.version.is_some();
+    let removed = Literal::byte_string(&Tombstone::encode_all(&file.lock.removed));
     quote! {
         &__tp::Manifest {
             catalog: ::core::any::TypeId::of::<Catalog>(),
@@ -92,6 +93,7 @@ fn manifest(options: &Options, file: &LockFile, version: &str) -> TokenStream {
             version_is_stated: #version_is_stated,
             lock_path: #relative,
             lock: ::core::include_bytes!(#absolute),
+            released: __tp::EncodedLock { items: __TABLEPRO_RELEASED, removed: #removed },
             includes: &[#(<#includes as __tp::Catalog>::MANIFEST),*],
             standing: __TABLEPRO_STANDING,
         }
@@ -103,7 +105,8 @@ fn checks(options: &Options, lock: &Lock, version: Version) -> TokenStream {
     let features_off = package::features_off(lock);
     let waivers =
         options.waivers.iter().map(|Waiver { path, reason }| quote!(__tp::Waiver { path: #path, reason: #reason }));
-    let checks = lock.items.iter().map(|released| check(released, &options.includes));
+    let items = lock.items.iter().map(|released| Literal::byte_string(&released.item.item().encode()));
+    let checks = lock.items.iter().enumerate().map(|(index, released)| check(index, released, &options.includes));
     let whole = (!options.includes.is_empty()).then(|| {
         quote!(
             const _: () = __tp::require_all_included(<Catalog as __tp::Catalog>::MANIFEST);
@@ -117,6 +120,7 @@ fn checks(options: &Options, lock: &Lock, version: Version) -> TokenStream {
             features_off: &[#features_off],
             report_only: __tp::is_switched_on(::core::option_env!("TABLEPRO_REPORT")),
         };
+        const __TABLEPRO_RELEASED: &[&[u8]] = &[#(#items),*];
         #[allow(unused_imports)]
         use __tp::Absent as _;
         #whole
@@ -124,16 +128,15 @@ fn checks(options: &Options, lock: &Lock, version: Version) -> TokenStream {
     }
 }
 
-fn check(Released { item, fingerprint }: &Released, includes: &[Path]) -> TokenStream {
+fn check(index: usize, Released { item, fingerprint }: &Released, includes: &[Path]) -> TokenStream {
     let (key, fingerprint) = (key(item.head.kind, item.head.name), fingerprint.unwrap_or_default());
-    let released = Literal::byte_string(&item.item().encode());
     quote! {
         #[allow(long_running_const_eval)]
         const _: () = __tp::check(
             __TABLEPRO_STANDING,
             &[<__tp::Probe<Catalog, #key>>::FOUND #(, <__tp::Probe<#includes, #key>>::FOUND)*],
             #fingerprint,
-            #released,
+            __TABLEPRO_RELEASED[#index],
         );
     }
 }

@@ -1,6 +1,6 @@
 //! What `catalog!()` learns from outside the source: the package's version, its features and its lock.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs, io};
 
 use proc_macro2::{Span, TokenStream};
@@ -9,16 +9,13 @@ use syn::LitStr;
 use tablepro_contract::{Lock, Version};
 
 use crate::errors::Errors;
+use crate::manifest::{self, directory};
 
 pub struct LockFile {
     pub lock: Lock,
     pub absolute: String,
     /// From the package's directory, where it lies inside that.
     pub relative: String,
-}
-
-fn directory() -> PathBuf {
-    env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
 /// The version as written, and as it is judged.
@@ -63,16 +60,6 @@ pub fn features_off(lock: &Lock) -> TokenStream {
         std::iter::once(&released.item.head.life).chain(released.item.graph.parts.iter().map(|part| &part.life))
     });
     let features: std::collections::BTreeSet<_> = lives.filter_map(|life| life.feature).collect();
-    if features.is_empty() {
-        return TokenStream::new();
-    }
-    let manifest = fs::read_to_string(directory().join("Cargo.toml")).unwrap_or_default();
-    let manifest = manifest.parse::<toml_edit::DocumentMut>().unwrap_or_default();
-    let entry = |table: &str, name: &str| manifest.get(table)?.get(name);
-    let is_declared = |feature: &&str| {
-        let is_optional =
-            |dependency: &toml_edit::Item| dependency.get("optional").and_then(toml_edit::Item::as_bool) == Some(true);
-        entry("features", feature).is_some() || entry("dependencies", feature).is_some_and(is_optional)
-    };
-    features.into_iter().filter(is_declared).map(|feature| quote!(#[cfg(not(feature = #feature))] #feature,)).collect()
+    let declared = features.into_iter().filter(|feature| manifest::declares_feature(feature));
+    declared.map(|feature| quote!(#[cfg(not(feature = #feature))] #feature,)).collect()
 }

@@ -1,6 +1,6 @@
 //! The check that `catalog!()` has rustc run on each released item.
 
-use crate::codec::decode;
+use crate::codec::decode_terms;
 use crate::lifecycle::{Ruling, Standing, write_waiver_path};
 use crate::normalize::{Pending, Room, normalize};
 use crate::rules::{self, Comparison, Finding, Slot};
@@ -14,6 +14,7 @@ const MAX_SIZE: usize = 1 << 15;
 /// # Panics
 /// With the compile error.
 #[track_caller]
+#[inline]
 pub const fn check(
     standing: &Standing,
     mut found: &[Option<Link<Declaration>>],
@@ -35,6 +36,7 @@ pub const fn check(
 }
 
 #[track_caller]
+#[inline]
 const fn check_by_the_rules(standing: &Standing, declaration: Option<&Declaration>, released: &'static [u8]) {
     let mut bytes = [0; 1 << 17];
     let mut message = Message::new(&mut bytes);
@@ -55,7 +57,7 @@ const fn judge<const SIZE: usize>(
 ) -> bool {
     let ([mut old_nodes, mut nodes], [mut old_parts, mut parts]) =
         ([[Node::Never; SIZE]; 2], [[Part::new("", 0); SIZE]; 2]);
-    let Some(old) = decode(released, &mut old_nodes, &mut old_parts) else { return false };
+    let Some(old) = decode_terms(released, &mut old_nodes, &mut old_parts) else { return false };
     let Some(declaration) = declaration else {
         write_breaks(standing, &rules::removed(old), None, message);
         return true;
@@ -77,6 +79,7 @@ const fn judge<const SIZE: usize>(
     true
 }
 
+#[inline]
 const fn write_breaks(
     standing: &Standing,
     comparison: &Comparison<'_>,
@@ -106,6 +109,7 @@ const fn write_breaks(
     }
 }
 
+#[inline]
 const fn write_item(
     standing: &Standing,
     comparison: &Comparison<'_>,

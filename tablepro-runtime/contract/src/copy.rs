@@ -1,7 +1,5 @@
 //! Copies what a node can reach from one table into another.
 
-use std::collections::HashMap;
-
 use crate::{Graph, GraphBuf, Head, Item, ItemBuf, Node, NodeId, Output, Part, Parts};
 
 impl GraphBuf {
@@ -27,18 +25,19 @@ impl GraphBuf {
 struct Copier<'a> {
     from: Graph<'a>,
     to: &'a mut GraphBuf,
-    copies: HashMap<NodeId, NodeId>,
+    /// By their ids in `from`.
+    copies: Vec<Option<NodeId>>,
     /// Copies whose children still point into `from`.
     unfinished: Vec<NodeId>,
 }
 
 impl<'a> Copier<'a> {
     fn new(from: Graph<'a>, to: &'a mut GraphBuf) -> Self {
-        Self { from, to, copies: HashMap::new(), unfinished: Vec::new() }
+        Self { from, to, copies: vec![None; from.nodes.len()], unfinished: Vec::new() }
     }
 
     fn node(&mut self, id: NodeId) -> NodeId {
-        *self.copies.entry(id).or_insert_with(|| {
+        *self.copies[id].get_or_insert_with(|| {
             let copy = self.to.push(self.from.nodes[id]);
             self.unfinished.push(copy);
             copy

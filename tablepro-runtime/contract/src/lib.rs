@@ -1,6 +1,10 @@
 //! Shapes, compatibility rules, the deprecation lifecycle and the lock format.
 //!
 //! The rules are `const fn`s, so rustc, `contract check` and `tablepro-contract diff` all run the same ones.
+//!
+//! A server in production never checks its contract. So in the modules that only a check or an opaque type needs, the
+//! functions are `#[inline]`: rustc then makes machine code for them where they are called, and not in every build of
+//! this crate.
 
 #[cfg(feature = "cli")]
 mod automata;
@@ -33,6 +37,7 @@ mod version;
 mod witness;
 
 pub use check::check;
+pub use codec::EncodedLock;
 pub use fingerprint::{fingerprint, hash};
 pub use graph::{
     Constraint, Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number,

@@ -33,11 +33,16 @@ impl Literal {
                 number.as_i128().map_or_else(|| Self::number(number.as_f64().unwrap_or_default()), Self::Integer)
             }
             Value::String(text) => Self::Text(intern(text)),
-            Value::Array(_) | Value::Object(_) => Self::Json(intern(&canonical(value).to_string())),
+            Value::Array(_) | Value::Object(_) => {
+                let mut value = value.clone();
+                respell(&mut value);
+                Self::Json(intern(&value.to_string()))
+            }
         }
     }
 
     /// The JSON value.
+    #[inline]
     pub fn to_json(self) -> Value {
         match self {
             Self::Null => Value::Null,
@@ -65,16 +70,15 @@ impl DefaultValue {
     }
 }
 
-fn canonical(value: &Value) -> Value {
+/// Sorts the keys, and writes each whole number as an integer.
+fn respell(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Array(items) => items.iter_mut().for_each(respell),
         Value::Object(members) => {
-            let mut members: serde_json::Map<_, _> =
-                members.iter().map(|(key, value)| (key.clone(), canonical(value))).collect();
             members.sort_keys();
-            members.into()
+            members.values_mut().for_each(respell);
         }
-        Value::Number(_) => Literal::from_json(value).to_json(),
-        _ => value.clone(),
+        Value::Number(_) => *value = Literal::from_json(value).to_json(),
+        _ => {}
     }
 }

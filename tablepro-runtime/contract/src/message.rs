@@ -134,6 +134,7 @@ impl<'a> Message<'a> {
         self.minor(version).text(".").integer(version.patch as i128)
     }
 
+    #[inline(never)]
     const fn append(&mut self, bytes: &[u8]) -> &mut Self {
         let free = self.bytes.split_at_mut(self.len).1;
         self.full |= free.len() < bytes.len();

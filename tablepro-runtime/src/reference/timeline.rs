@@ -40,7 +40,7 @@ pub(super) fn milestones(registry: &Registry, anchors: &Anchors) -> Vec<Mileston
     let items = Kind::ALL.into_iter().flat_map(|kind| {
         registry.removed(kind).map(move |gone| (gone.removed, kind, gone.name.as_str(), "", gone.replacement.as_ref()))
     });
-    let parts = registry.lock().removed.iter().filter(|gone| !gone.path.is_empty());
+    let parts = registry.tombstones().iter().filter(|gone| !gone.path.is_empty());
     let parts =
         parts.map(|gone| (gone.removed, gone.kind, gone.item.as_str(), gone.path.as_str(), gone.replacement.as_ref()));
     for (version, kind, item, path, replacement) in items.chain(parts) {

@@ -15,8 +15,8 @@ pub use serde_json::Value;
 pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{
-    Announcement, Count, Declaration, DefaultValue, Details, Direction, Hints, Kind, Life, Limits, Link, Literal,
-    Member, Node, Opaque, Shape, Skipped, Version, check,
+    Announcement, Count, Declaration, DefaultValue, Details, Direction, EncodedLock, Hints, Kind, Life, Limits, Link,
+    Literal, Member, Node, Opaque, Shape, Skipped, Version, check,
 };
 
 pub use crate::arguments::Arguments;

@@ -22,7 +22,7 @@ use crate::schema::{raw_input_schema, raw_output_schema};
 pub fn assert_contract_holds(catalog: impl Catalog) {
     let registry = Registry::new(catalog).unwrap_or_else(|error| panic!("{error}"));
     assert!(!registry.report_only(), "TABLEPRO_REPORT is set, so this build skipped the contract check");
-    let review = review(registry, registry.lock());
+    let review = review(registry, &registry.lock());
     assert!(
         review.refused().next().is_none(),
         "breaking change\n{}",
@@ -33,6 +33,8 @@ pub fn assert_contract_holds(catalog: impl Catalog) {
     }
 }
 
+// In a release build only a test calls these two, so inlining leaves the cost of compiling the whole check to that test.
+#[cfg_attr(not(debug_assertions), inline)]
 pub(crate) fn review(registry: &Registry, lock: &Lock) -> Review {
     let current =
         |entry: &Entry| Released { item: entry.undated().item, fingerprint: fingerprint(entry.definition.declaration) };
@@ -40,6 +42,7 @@ pub(crate) fn review(registry: &Registry, lock: &Lock) -> Review {
 }
 
 /// Holds the schemas that schemars gives against the constant shapes.
+#[cfg_attr(not(debug_assertions), inline)]
 pub(crate) fn schemas_agree(registry: &Registry) -> Result<(), String> {
     let mut faults = Vec::new();
     for entry in registry.all() {

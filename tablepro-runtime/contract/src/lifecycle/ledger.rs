@@ -9,7 +9,7 @@ use crate::{Announcement, Item, ItemBuf, Life, PartId, Tombstone};
 /// Gives `new` the dates that the lock holds for it. What is not released yet has none, bar a `since` that names a
 /// coming version.
 pub fn date(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing) {
-    carry(new, old, &[], |life, _| {
+    carry(new, old, &[], &|life, _| {
         life.since = life.since.filter(|since| standing.released.is_none_or(|released| *since > released));
     });
 }
@@ -17,7 +17,7 @@ pub fn date(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing) {
 /// Dates `new` for a release of the current version. `spent` are the rulings on its breaks.
 pub fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
     let now = standing.current;
-    carry(new, old, spent, |life, is_item| {
+    carry(new, old, spent, &|life, is_item| {
         // The first release of an existing server takes `since` on trust.
         let stated = life.since.filter(|_| standing.released.is_none()).map(|since| since.min(now));
         life.since = stated.or((is_item || old.is_some()).then_some(now));
@@ -32,24 +32,21 @@ fn announcements(item: &mut ItemBuf) -> impl Iterator<Item = &mut Announcement> 
     lives.flat_map(|life| [&mut life.deprecated, &mut life.will_break]).flatten()
 }
 
-fn carry(new: &mut ItemBuf, old: Option<Item<'_>>, spent: &[Ruling], arrive: impl Fn(&mut Life, bool)) {
+fn carry(new: &mut ItemBuf, old: Option<Item<'_>>, spent: &[Ruling], arrive: &dyn Fn(&mut Life, bool)) {
     announcements(new).for_each(|announcement| announcement.released = None);
-    let mut ancestors: BTreeMap<PartId, Vec<(Life, bool)>> = BTreeMap::new();
+    let mut ancestors = vec![Vec::new(); new.graph.parts.len()];
     if let Some(old) = old {
         for pair in Changes::new(old, new.item()).comparison().pairs() {
             let was_spent = spent.contains(&Ruling::Declared(Some(pair.old)));
-            ancestors.entry(pair.new).or_default().push((old.graph.parts[pair.old].life, was_spent));
+            ancestors[pair.new].push((old.graph.parts[pair.old].life, was_spent));
         }
     }
     match old {
         Some(old) => inherit(&mut new.head.life, &[(old.head.life, spent.contains(&Ruling::Declared(None)))]),
         None => arrive(&mut new.head.life, true),
     }
-    for (id, part) in new.graph.parts.iter_mut().enumerate() {
-        match ancestors.get(&id) {
-            Some(ancestors) => inherit(&mut part.life, ancestors),
-            None => arrive(&mut part.life, false),
-        }
+    for (part, ancestors) in new.graph.parts.iter_mut().zip(&ancestors) {
+        if ancestors.is_empty() { arrive(&mut part.life, false) } else { inherit(&mut part.life, ancestors) }
     }
 }
 

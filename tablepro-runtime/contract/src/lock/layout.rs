@@ -38,6 +38,7 @@ enum Container {
 }
 
 impl Container {
+    #[inline]
     fn has_lines(self) -> bool {
         !matches!(self, Self::Line | Self::Type)
     }

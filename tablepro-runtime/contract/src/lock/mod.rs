@@ -96,26 +96,31 @@ impl Lock {
     }
 
     /// The text of the file.
+    #[inline]
     pub fn render(&self) -> String {
         layout::print(&write::lock(self))
     }
 
     /// The last release.
+    #[inline]
     pub fn released(&self) -> Option<Version> {
         self.releases.last().copied()
     }
 
     /// A released item.
+    #[inline]
     pub fn find(&self, kind: Kind, name: &str) -> Option<&Released> {
         let found = self.items.binary_search_by_key(&(kind, kind.identity(name)), |released| released.item.head.key());
         found.ok().map(|index| &self.items[index])
     }
 }
 
+#[inline]
 fn unknown_format(format: u64) -> LockError {
     if format > FORMAT { LockError::Newer(format) } else { LockError::Damaged(format!("there is no format {format}")) }
 }
 
+#[inline]
 fn diagnose(text: &str, error: &serde_json::Error) -> LockError {
     #[derive(Deserialize)]
     struct Header {
@@ -133,6 +138,7 @@ fn diagnose(text: &str, error: &serde_json::Error) -> LockError {
 
 impl fmt::Display for LockError {
     /// Continues a sentence that starts with the file's name.
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         const RESTORE: &str = "restore it from version control; only `contract release` should write it";
         match self {

@@ -8,6 +8,7 @@ use crate::{
     Node, NodeId, Number, Object, Opaque, Output, Part, Parts, Released, Text, hash, intern,
 };
 
+#[inline]
 pub(super) fn lock(file: format::File) -> Result<Lock, String> {
     if file.releases.is_empty() || !file.releases.is_sorted_by(|earlier, later| earlier < later) {
         return Err("`releases` must list one version or more, oldest first".to_owned());
@@ -20,16 +21,19 @@ pub(super) fn lock(file: format::File) -> Result<Lock, String> {
     Ok(Lock { releases: file.releases, items, removed: file.removed, spent_waivers: file.spent_waivers })
 }
 
+#[inline]
 fn released(record: &format::Item) -> Result<Released, String> {
     let item = item(record).map_err(|reason| format!("in `{}`, {reason}", record.name))?;
     let sealed = record.fingerprint.as_deref().and_then(|hex| u64::from_str_radix(hex, 16).ok());
     Ok(Released { fingerprint: sealed.map(|sealed| sealed ^ seal(&item)), item })
 }
 
+#[inline]
 pub(super) fn seal(item: &ItemBuf) -> u64 {
-    hash(&item.item().encode())
+    hash(&item.item().encode_terms())
 }
 
+#[inline]
 pub(super) fn item(record: &format::Item) -> Result<ItemBuf, String> {
     let mut graph = GraphBuf::default();
     let named = record.types.keys().map(|path| (path.as_str(), graph.push(Node::Never))).collect();
@@ -67,6 +71,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    #[inline]
     fn id(&mut self, ty: &Type) -> Result<NodeId, String> {
         match ty {
             Type::See(path) => {
@@ -76,6 +81,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline]
     fn node(&mut self, ty: &Type) -> Result<Node, String> {
         Ok(match ty {
             Type::See(path) => return Err(format!("an entry of `types` only refers to `{path}`")),
@@ -113,11 +119,13 @@ impl Reader<'_> {
         })
     }
 
+    #[inline]
     fn parts(&mut self, records: &[format::Part]) -> Result<Parts, String> {
         let parts = records.iter().map(|record| self.part(record)).collect::<Result<Vec<_>, _>>()?;
         Ok(self.graph.push_parts(parts))
     }
 
+    #[inline]
     fn part(&mut self, record: &format::Part) -> Result<Part, String> {
         Ok(Part {
             name: intern(&record.name),
@@ -135,14 +143,17 @@ impl Reader<'_> {
     }
 }
 
+#[inline]
 fn kept(text: &Option<String>) -> Option<&'static str> {
     text.as_deref().map(intern)
 }
 
+#[inline]
 fn count(range: &Range<u64>) -> Count {
     Count { min: range.min.unwrap_or(Count::ANY.min), max: range.max.unwrap_or(Count::ANY.max) }
 }
 
+#[inline]
 fn life(record: &format::Life) -> Life {
     let announcement =
         |record: &format::Announcement| Announcement { note: intern(&record.note), released: record.announced };

@@ -12,6 +12,7 @@ use crate::{
 /// Deeper types get an entry of their own, which keeps the file flat and ends a cycle of lists.
 const MAX_INLINE_DEPTH: usize = 4;
 
+#[inline]
 pub(super) fn lock(lock: &Lock) -> format::File {
     format::File {
         format: FORMAT,
@@ -22,6 +23,7 @@ pub(super) fn lock(lock: &Lock) -> format::File {
     }
 }
 
+#[inline]
 fn item(Released { item, fingerprint }: &Released) -> format::Item {
     let head = item.head;
     let hints = [
@@ -74,6 +76,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    #[inline]
     fn root(&mut self, id: NodeId, path: &str, direction: Direction) -> Type {
         self.direction = direction;
         let root = self.refer(id, path, 0);
@@ -84,6 +87,7 @@ impl Writer<'_> {
         root
     }
 
+    #[inline]
     fn refer(&mut self, id: NodeId, path: &str, depth: usize) -> Type {
         if let Some(path) = self.paths.get(&id) {
             return Type::See(path.clone());
@@ -106,6 +110,7 @@ impl Writer<'_> {
         Type::See(path)
     }
 
+    #[inline]
     fn spell_out(&mut self, id: NodeId, path: &str, depth: usize) -> Type {
         match self.graph.nodes[id] {
             Node::Any => Type::Any,
@@ -152,6 +157,7 @@ impl Writer<'_> {
     }
 
     /// Untagged variants have no names, and keep their order, after the others.
+    #[inline]
     fn sorted(&mut self, parts: Parts, path: &str, depth: usize) -> Vec<format::Part> {
         let mut parts: Vec<_> = self.graph.slice(parts).iter().filter(|part| !part.life.unstable).collect();
         parts.sort_by_key(|part| (part.name.is_empty(), part.name));
@@ -176,10 +182,12 @@ fn range<T: PartialEq>((min, max): (T, T), unbounded: (T, T)) -> Range<T> {
     Range { min: (min != unbounded.0).then_some(min), max: (max != unbounded.1).then_some(max) }
 }
 
+#[inline]
 fn count(count: Count) -> Range<u64> {
     range((count.min, count.max), (Count::ANY.min, Count::ANY.max))
 }
 
+#[inline]
 fn life(life: &Life) -> format::Life {
     let announcement =
         |Announcement { note, released }| format::Announcement { announced: released, note: note.to_owned() };

@@ -15,6 +15,7 @@ use crate::{Constraint, Count, DefaultValue, Entries, List, Literal, Node, NodeI
 static STRING: std::sync::LazyLock<Value> = std::sync::LazyLock::new(|| serde_json::json!({ "type": "string" }));
 
 impl<'s> Lowering<'s, '_> {
+    #[inline]
     pub(super) fn list(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<Option<Node>> {
         let Some(length) = count(form, "minItems", "maxItems")? else { return Ok(None) };
         let mut layouts = Vec::new();
@@ -42,12 +43,14 @@ impl<'s> Lowering<'s, '_> {
         Ok(Some(Node::List(List { positions: self.graph.push_parts(positions), rest, length, unique })))
     }
 
+    #[inline]
     fn lists_without(&mut self, wanted: &'s Value) -> Lowered<NodeId> {
         let (any, wanted) = (self.graph.push(Node::Any), self.node(vec![wanted])?);
         let rest = self.minus(any, wanted);
         Ok(self.graph.push(Node::List(List { positions: Parts::NONE, rest, length: Count::ANY, unique: false })))
     }
 
+    #[inline]
     pub(super) fn object(
         &mut self,
         form: &Form<'s>,
@@ -84,6 +87,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     /// Adds what `patternProperties` and `additionalProperties` of `holder` ask of the field `name`.
+    #[inline]
     fn add_undeclared_limits(&mut self, holder: &'s Value, name: &str, schemas: &mut Vec<&'s Value>) -> Lowered<()> {
         let mut is_covered = holder["properties"].get(name).is_some();
         for (pattern, schema) in typed(holder, "patternProperties", Value::as_object)?.into_iter().flatten() {
@@ -99,6 +103,7 @@ impl<'s> Lowering<'s, '_> {
         Ok(())
     }
 
+    #[inline]
     fn entries(
         &mut self,
         form: &Form<'s>,
@@ -173,6 +178,7 @@ impl<'s> Lowering<'s, '_> {
         })
     }
 
+    #[inline]
     fn dependencies(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<()> {
         for name in ["dependentRequired", "dependentSchemas", "dependencies"] {
             for (key, dependency) in form.read(name, Value::as_object)?.into_iter().flatten() {
@@ -195,10 +201,12 @@ impl<'s> Lowering<'s, '_> {
     }
 }
 
+#[inline]
 fn names(list: &Value) -> Option<Vec<&str>> {
     list.as_array()?.iter().map(Value::as_str).collect()
 }
 
+#[inline]
 fn says_nothing(schema: &Value) -> bool {
     schema == true || schema.as_object().is_some_and(|keywords| !keywords.keys().any(|keyword| constrains(keyword)))
 }

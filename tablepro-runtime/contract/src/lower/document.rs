@@ -21,6 +21,7 @@ pub(super) struct Document<'s> {
 }
 
 impl<'s> Document<'s> {
+    #[inline]
     pub fn new(root: &'s Value) -> Self {
         let (mut named, mut budget, mut rest) = (HashMap::new(), BASE_BUDGET, vec![root]);
         while let Some(value) = rest.pop() {
@@ -42,11 +43,13 @@ impl<'s> Document<'s> {
         Self { root, named, budget }
     }
 
+    #[inline]
     pub fn spend(&mut self, work: usize) -> Lowered<()> {
         self.budget = self.budget.checked_sub(work).ok_or(LowerError::TooLarge)?;
         Ok(())
     }
 
+    #[inline]
     pub fn resolve(&self, reference: &Value) -> Lowered<&'s Value> {
         let reference = reference.as_str().ok_or(LowerError::Malformed("$ref"))?;
         if let Some(schema) = self.named.get(reference) {
@@ -63,6 +66,7 @@ impl<'s> Document<'s> {
     }
 
     /// The schema that a bare reference stands for, so that every use of a type shares its node.
+    #[inline]
     pub fn follow(&self, mut schema: &'s Value) -> Lowered<&'s Value> {
         let mut passed = Vec::new();
         while let Value::Object(keywords) = schema
@@ -81,6 +85,7 @@ impl<'s> Document<'s> {
     }
 
     /// The `default` of a schema, wherever among its wrappers a library put it.
+    #[inline]
     pub fn default_of(&mut self, schema: &'s Value) -> Lowered<Option<&'s Value>> {
         let (mut wrappers, mut next) = (vec![schema], 0);
         while let Some(wrapper) = wrappers.get(next).filter(|_| next < DEEPEST).copied() {
@@ -144,6 +149,7 @@ impl<'s> Document<'s> {
     }
 }
 
+#[inline]
 fn canonical(value: &Value) -> String {
     Literal::from_json(value).to_json().to_string()
 }

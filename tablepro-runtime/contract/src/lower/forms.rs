@@ -17,12 +17,14 @@ pub(super) struct Form<'s> {
 }
 
 /// Whether a keyword bears on which values are valid. The rest are prose, definitions and extensions.
+#[inline]
 pub(super) fn constrains(keyword: &str) -> bool {
     limits(keyword) || matches!(keyword, "type" | "nullable" | "enum" | "const" | "$ref" | "allOf" | "anyOf" | "oneOf")
 }
 
 /// Whether a keyword limits the values of a type.
 #[rustfmt::skip]
+#[inline]
 fn limits(keyword: &str) -> bool {
     matches!(
         keyword,
@@ -37,12 +39,14 @@ fn limits(keyword: &str) -> bool {
 }
 
 /// Whether a keyword is there only because some clients insist on it, as in `"items": {}`.
+#[inline]
 fn is_vacuous(keyword: &str, value: &Value) -> bool {
     matches!(keyword, "items" | "properties" | "additionalProperties")
         && (value.as_bool() == Some(true) || value.as_object().is_some_and(serde_json::Map::is_empty))
 }
 
 /// The value of a keyword. Go and Python servers write null for one that they leave out.
+#[inline]
 pub(super) fn keyword<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
     schema.get(name).filter(|value| !value.is_null())
 }
@@ -58,6 +62,7 @@ pub(super) fn typed<'s, T>(
 
 impl<'s> Form<'s> {
     /// Every value of a keyword.
+    #[inline]
     pub fn all(&self, name: &'static str) -> impl Iterator<Item = &'s Value> {
         self.schemas.iter().filter_map(move |schema| keyword(schema, name))
     }
@@ -67,11 +72,13 @@ impl<'s> Form<'s> {
         self.all(name).map(|value| read(value).ok_or(LowerError::Malformed(name))).collect()
     }
 
+    #[inline]
     pub fn has(&self, name: &'static str) -> bool {
         self.all(name).next().is_some()
     }
 
     /// Whether it says nothing but which types, or which listed values, it takes.
+    #[inline]
     pub fn is_unlimited(&self) -> bool {
         !self
             .schemas
@@ -83,10 +90,12 @@ impl<'s> Form<'s> {
 
 impl<'s> Document<'s> {
     /// The alternatives of the values that all of `schemas` accept.
+    #[inline]
     pub fn forms(&mut self, schemas: &[&'s Value]) -> Lowered<Vec<Form<'s>>> {
         schemas.iter().try_fold(vec![Form::default()], |forms, schema| self.apply(forms, schema, &mut Vec::new()))
     }
 
+    #[inline]
     fn apply(
         &mut self,
         mut forms: Vec<Form<'s>>,

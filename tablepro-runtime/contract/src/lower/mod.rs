@@ -48,6 +48,7 @@ type Lowered<T> = Result<T, LowerError>;
 ///
 /// # Errors
 /// If the schema is malformed, refers to what it does not hold, or is past a limit.
+#[inline]
 pub fn lower(schema: &Value, direction: Direction, graph: &mut GraphBuf) -> Result<NodeId, LowerError> {
     Lowering::new(schema, graph).run(Some(direction))
 }
@@ -63,12 +64,14 @@ struct Lowering<'s, 'g> {
 }
 
 impl<'s, 'g> Lowering<'s, 'g> {
+    #[inline]
     fn new(schema: &'s Value, graph: &'g mut GraphBuf) -> Self {
         let (nodes, unbuilt, unions, matcher) = Default::default();
         Self { document: Document::new(schema), graph, nodes, unbuilt, unions, matcher }
     }
 
     /// `root` is set where the schema is a whole item's, and not one type's.
+    #[inline]
     fn run(mut self, mut root: Option<Direction>) -> Lowered<NodeId> {
         let node = self.node(vec![self.document.root])?;
         while let Some((id, schemas)) = self.unbuilt.pop() {
@@ -81,6 +84,7 @@ impl<'s, 'g> Lowering<'s, 'g> {
     }
 
     /// The node for the values that all of `schemas` accept. It is built later.
+    #[inline]
     fn node(&mut self, mut schemas: Vec<&'s Value>) -> Lowered<NodeId> {
         self.document.spend(1 + schemas.len())?;
         for schema in &mut schemas {
@@ -95,16 +99,19 @@ impl<'s, 'g> Lowering<'s, 'g> {
         }))
     }
 
+    #[inline]
     fn refine(&mut self, base: NodeId, constraint: Constraint) -> NodeId {
         self.graph.push(Node::Refined(Refined { base, constraint }))
     }
 
     /// The values of `base` that are not values of `other`. It is for [`Constraint::Other::refuses`] alone.
+    #[inline]
     fn minus(&mut self, base: NodeId, other: NodeId) -> NodeId {
         self.refine(base, Constraint::Other { keyword: "not", digest: 0, trigger: None, refuses: Some(other) })
     }
 
     /// A constraint that is the same in two schemas if `spelling` is.
+    #[inline]
     fn other(
         &mut self,
         keyword: &'static str,
@@ -117,11 +124,13 @@ impl<'s, 'g> Lowering<'s, 'g> {
     }
 }
 
+#[inline]
 fn address(value: &Value) -> usize {
     std::ptr::from_ref(value).addr()
 }
 
 impl fmt::Display for LowerError {
+    #[inline]
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Dangling(reference) => write!(formatter, "the `$ref` to `{reference}` points at nothing"),

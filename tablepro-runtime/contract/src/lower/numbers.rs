@@ -7,6 +7,7 @@ use super::{LowerError, Lowered};
 use crate::{Constraint, Integer, Literal, Node, Number};
 
 /// Every bound on one side, and whether it is exclusive. Draft 4 says so with a boolean beside the bound.
+#[inline]
 fn bounds(form: &Form<'_>, inclusive: &'static str, exclusive: &'static str) -> Lowered<Vec<(Literal, bool)>> {
     let mut bounds = Vec::new();
     for schema in &form.schemas {
@@ -22,14 +23,17 @@ fn bounds(form: &Form<'_>, inclusive: &'static str, exclusive: &'static str) -> 
     Ok(bounds)
 }
 
+#[inline]
 fn as_float(bound: Literal) -> f64 {
     bound.to_json().as_f64().unwrap_or_default()
 }
 
+#[inline]
 fn steps(form: &Form<'_>) -> Lowered<Vec<f64>> {
     form.read("multipleOf", |step| step.as_f64().filter(|step| *step > 0.0))
 }
 
+#[inline]
 pub(super) fn number(form: &Form<'_>, constraints: &mut Vec<Constraint>) -> Lowered<Option<Node>> {
     let mut range = Number::ANY;
     for (bound, exclusive) in bounds(form, "minimum", "exclusiveMinimum")? {
@@ -43,6 +47,7 @@ pub(super) fn number(form: &Form<'_>, constraints: &mut Vec<Constraint>) -> Lowe
 }
 
 /// The runs of integers between the excluded ones, each ending on a multiple of its step.
+#[inline]
 pub(super) fn integers(form: &Form<'_>, excluded: &[&Value], constraints: &mut Vec<Constraint>) -> Lowered<Vec<Node>> {
     let Integer { mut min, mut max } = Integer::ANY;
     for range in form.read("format", Value::as_str)?.into_iter().filter_map(width) {
@@ -77,6 +82,7 @@ pub(super) fn integers(form: &Form<'_>, excluded: &[&Value], constraints: &mut V
 }
 
 /// The range of an integer format such as `uint32`. A bare `int` or `uint` is Rust's `isize` or `usize`.
+#[inline]
 fn width(format: &str) -> Option<Integer> {
     let bits = match format.strip_prefix('u').unwrap_or(format).strip_prefix("int")? {
         "" => 64,

@@ -8,6 +8,7 @@ use crate::{Constraint, Direction, GraphBuf, ItemBuf, Node, NodeId, Opaque, Outp
 /// The item with its opaque types spelt out, so that the rules can see into them. Every id keeps its meaning.
 ///
 /// A schema that cannot be lowered becomes a constraint that is only equal to itself, so a change to it is undecided.
+#[inline]
 pub fn expand(item: &ItemBuf) -> ItemBuf {
     let mut item = item.clone();
     let output = if let Output::Structured(root) = item.head.output { Some((root, Direction::Output)) } else { None };
@@ -31,6 +32,7 @@ pub fn expand(item: &ItemBuf) -> ItemBuf {
     item
 }
 
+#[inline]
 fn opaque_nodes(graph: &GraphBuf, root: NodeId) -> Vec<(NodeId, Opaque)> {
     let (mut found, mut seen, mut rest) = (Vec::new(), HashSet::new(), vec![root]);
     let nodes = |parts| graph.graph().slice(parts).iter().map(|part| part.node);

@@ -26,6 +26,7 @@ const OBJECT: Types = 64;
 const EVERY_TYPE: Types = 127;
 
 impl<'s> Lowering<'s, '_> {
+    #[inline]
     pub(super) fn build(&mut self, id: NodeId, schemas: &[&'s Value], root: Option<Direction>) -> Lowered<()> {
         let (mut drafts, mut unlimited) = (Vec::new(), 0);
         let forms = self.document.forms(schemas)?;
@@ -55,6 +56,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     /// A node for each of `types`, under the form's limits.
+    #[inline]
     fn ranges(&mut self, form: &Form<'s>, mut types: Types, is_root: bool) -> Lowered<Vec<NodeId>> {
         let (mut excluded, mut constraints) = (Vec::new(), self.conditions(form)?);
         for schema in form.all("not") {
@@ -109,6 +111,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     /// A node for each listed value that the rest of the form lets through.
+    #[inline]
     fn literals(&mut self, form: &Form<'s>, types: Types, values: Vec<&'s Value>) -> Lowered<Vec<NodeId>> {
         self.document.spend(values.len())?;
         let limits = if form.is_unlimited() { None } else { Some(self.ranges(form, types, false)?) };
@@ -148,6 +151,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     /// `if`, and the references that only a validator can follow.
+    #[inline]
     fn conditions(&mut self, form: &Form<'s>) -> Lowered<Vec<Constraint>> {
         let mut constraints = Vec::new();
         for schema in &form.schemas {
@@ -178,6 +182,7 @@ impl<'s> Lowering<'s, '_> {
         Ok(constraints)
     }
 
+    #[inline]
     fn text(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<Option<Node>> {
         let Some(length) = count(form, "minLength", "maxLength")? else { return Ok(None) };
         let mut first = [None; 2];
@@ -199,6 +204,7 @@ impl<'s> Lowering<'s, '_> {
     }
 }
 
+#[inline]
 fn types(form: &Form<'_>) -> Lowered<Types> {
     let named = |name: &Value| match name.as_str()? {
         "null" => Some(NULL),
@@ -218,6 +224,7 @@ fn types(form: &Form<'_>) -> Lowered<Types> {
     Ok(each.into_iter().fold(EVERY_TYPE, |all, types| all & types) | nullable)
 }
 
+#[inline]
 fn type_of(value: &Value) -> Types {
     match value {
         Value::Null => NULL,
@@ -231,6 +238,7 @@ fn type_of(value: &Value) -> Types {
 }
 
 /// The values that every `enum` and `const` lists, each once.
+#[inline]
 fn listed_values<'s>(form: &Form<'s>) -> Lowered<Option<Vec<&'s Value>>> {
     let mut lists = form.read("enum", |value| value.as_array().map(Vec::as_slice))?;
     lists.extend(form.schemas.iter().filter_map(|schema| schema.get("const")).map(std::slice::from_ref));
@@ -246,6 +254,7 @@ fn listed_values<'s>(form: &Form<'s>) -> Lowered<Option<Vec<&'s Value>>> {
 }
 
 /// The lengths that a pair of keywords allow, unless there are none.
+#[inline]
 pub(super) fn count(form: &Form<'_>, min: &'static str, max: &'static str) -> Lowered<Option<Count>> {
     let length = |value: &Value| value.as_u64().or_else(|| value.as_f64().map(|length| length as u64));
     let min = form.read(min, length)?.into_iter().max().unwrap_or(0);

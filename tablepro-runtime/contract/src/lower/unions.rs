@@ -21,11 +21,13 @@ pub(super) struct Draft<'s> {
 }
 
 impl<'s> Lowering<'s, '_> {
+    #[inline]
     pub(super) fn draft_union(&mut self, id: NodeId, drafts: Vec<Draft<'s>>) {
         self.graph.nodes[id] = Node::Union(self.graph.push_parts(drafts.iter().map(|draft| Part::new("", draft.node))));
         self.unions.push((id, drafts));
     }
 
+    #[inline]
     pub(super) fn finish_union(&mut self, id: NodeId, drafts: Vec<Draft<'s>>) -> Lowered<()> {
         let Node::Union(parts) = self.graph.nodes[id] else { return Ok(()) };
         let names = names(&Vec::from_iter(drafts.iter().map(|draft| At::new(self.graph.graph(), draft.node))));
@@ -62,6 +64,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     /// Whether `rival` may accept a value of `own` that has no undeclared keys.
+    #[inline]
     fn may_overlap(&mut self, own: NodeId, rival: NodeId) -> bool {
         let graph = self.graph.graph();
         let (own, rival) = (At::new(graph, own), At::new(graph, rival));
@@ -90,6 +93,7 @@ impl<'s> Lowering<'s, '_> {
 }
 
 /// Whether the ranges or the lengths of two nodes of one JSON type meet.
+#[inline]
 fn spans_meet(one: &Node, other: &Node) -> bool {
     let span = |node: &Node| match node {
         Node::Integer(range) => (range.min as f64, range.max as f64),
@@ -103,6 +107,7 @@ fn spans_meet(one: &Node, other: &Node) -> bool {
 }
 
 /// A listed value is named by itself, and an object by its tag. A name that a string has is that string's alone.
+#[inline]
 fn names(variants: &[At<'_>]) -> Vec<&'static str> {
     let objects: Vec<_> = variants.iter().filter(|at| matches!(at.base(), Node::Object(_))).copied().collect();
     let tag = tag_field(&objects);
@@ -120,6 +125,7 @@ fn names(variants: &[At<'_>]) -> Vec<&'static str> {
 }
 
 /// The field that is one string in every object, and tells most of them apart.
+#[inline]
 fn tag_field(objects: &[At<'_>]) -> Option<&'static str> {
     let first = objects.first()?;
     let Node::Object(object) = first.base() else { return None };
@@ -128,6 +134,7 @@ fn tag_field(objects: &[At<'_>]) -> Option<&'static str> {
     tags.filter(|(count, _)| *count > 1 || objects.len() == 1).max_by_key(|(count, _)| *count).map(|(_, name)| name)
 }
 
+#[inline]
 fn tag_of(at: At<'_>, name: &str) -> Option<&'static str> {
     let field = &at.graph.parts[at.names().find(name)?];
     match at.to(field.node).value() {
@@ -137,6 +144,7 @@ fn tag_of(at: At<'_>, name: &str) -> Option<&'static str> {
 }
 
 /// The key of an object that has one and can have no other.
+#[inline]
 fn only_key(at: At<'_>) -> Option<&'static str> {
     let Node::Object(object @ crate::Object { entries: None, .. }) = at.base() else { return None };
     match at.graph.slice(object.fields) {

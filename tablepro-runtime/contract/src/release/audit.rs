@@ -6,6 +6,7 @@ use crate::{Announcement, Life, Lock, Released};
 
 impl Lock {
     /// How this lock differs from anything that releases could have made of an `earlier` one.
+    #[inline]
     pub fn audit(&self, earlier: &Self, standing: &Standing) -> Vec<String> {
         let Some(last) = earlier.released() else { return Vec::new() };
         if !self.releases.starts_with(&earlier.releases) {
@@ -25,6 +26,7 @@ impl Lock {
     }
 }
 
+#[inline]
 fn is_backdated(Released { item, .. }: &Released, earlier: &Lock, standing: &Standing) -> bool {
     let mut honest = item.clone();
     let lives = |item: &crate::ItemBuf| -> Vec<Life> {

@@ -18,6 +18,7 @@ const SECTIONS: [(Section, &str); 4] = [
 
 /// `existing` with the changes under the heading of `version`, which is made if it is missing. Adding the same changes
 /// again changes nothing.
+#[inline]
 pub fn add_to_changelog(existing: &str, version: Version, date: &str, changes: &[Judged]) -> String {
     let (mark, existing) = existing.split_at(if existing.starts_with('\u{feff}') { 3 } else { 0 });
     let existing = if existing.trim().is_empty() { PREAMBLE } else { existing };
@@ -56,6 +57,7 @@ pub fn add_to_changelog(existing: &str, version: Version, date: &str, changes: &
     format!("{mark}{}", file.lines.concat())
 }
 
+#[inline]
 fn bullet(change: &Change) -> String {
     let sentence = change.sentence.replace(['\r', '\n'], " ");
     let text =
@@ -65,6 +67,7 @@ fn bullet(change: &Change) -> String {
 }
 
 /// The first word of a heading, without its brackets.
+#[inline]
 fn title(heading: &str) -> &str {
     heading.split(['#', '[', ']', ' ', '\t', '\r', '\n']).find(|word| !word.is_empty()).unwrap_or_default()
 }
@@ -97,6 +100,7 @@ impl File {
     }
 
     /// The lines in `range` that start with `marker`, outside code blocks.
+    #[inline]
     fn headings(&self, range: Range<usize>, marker: &str) -> Vec<usize> {
         let mut in_code = false;
         let is_heading = |line: &usize| {
@@ -107,12 +111,14 @@ impl File {
     }
 
     /// The end of `range`, less the blank lines and the link definitions that close it.
+    #[inline]
     fn end_of_text(&self, range: Range<usize>) -> usize {
         let is_text = |line: &String| !(line.trim().is_empty() || line.starts_with('[') && line.contains("]: "));
         self.lines[range.clone()].iter().rposition(is_text).map_or(range.start, |last| range.start + last + 1)
     }
 
     /// Inserts lines with a blank one on either side, and returns where they start.
+    #[inline]
     fn insert_block(&mut self, at: usize, mut block: Vec<String>) -> usize {
         if self.lines.get(at).is_some_and(|next| !next.trim().is_empty()) {
             block.push(String::new());
@@ -124,6 +130,7 @@ impl File {
         at + usize::from(at > 0)
     }
 
+    #[inline]
     fn insert(&mut self, at: usize, lines: Vec<String>) {
         let ending = self.ending;
         self.lines.splice(at..at, lines.into_iter().map(|line| line + ending));

@@ -30,6 +30,7 @@ pub struct Judged {
 }
 
 impl Judged {
+    #[inline]
     pub(super) fn new(mut change: Change, comparison: &Comparison<'_>, finding: &Finding, standing: &Standing) -> Self {
         let ruling = standing.rule_on(comparison, finding);
         let note = |announcement: Option<Announcement>| announcement.map_or("", |announcement| announcement.note);
@@ -60,6 +61,7 @@ impl Judged {
 }
 
 /// The announcements that `new`, which has the lock's dates, makes or takes back.
+#[inline]
 pub(super) fn announcements(old: Option<Item<'_>>, new: Item<'_>, standing: &Standing) -> Vec<Judged> {
     let head = new.head;
     let subject = |path: &str, name| match path {

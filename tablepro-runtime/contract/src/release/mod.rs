@@ -35,6 +35,7 @@ pub enum Release {
 
 impl Review {
     /// Compares the items of a build, sorted by [`Head::key`](crate::Head::key), with a lock.
+    #[inline]
     pub fn new(lock: &Lock, items: Vec<Released>, standing: &Standing) -> Self {
         let standing = Standing { released: lock.released(), ..*standing };
         let next = Lock { releases: lock.releases.clone(), removed: lock.removed.clone(), ..Lock::default() };
@@ -54,6 +55,7 @@ impl Review {
         review
     }
 
+    #[inline]
     fn item(&mut self, old: Option<&Released>, mut new: Released) {
         let (known, old_item) = (self.changes.len(), old.map(|old| old.item.item()));
         let rulings = match old {
@@ -86,6 +88,7 @@ impl Review {
     }
 
     /// Notes a comparison's changes and removals, and returns the ruling on each finding.
+    #[inline]
     fn take_in(&mut self, comparison: &Comparison<'_>) -> Vec<Ruling> {
         let found = Change::all(comparison).into_iter().zip(comparison.findings);
         let judged: Vec<_> =
@@ -97,11 +100,13 @@ impl Review {
     }
 
     /// The breaks that may not be made.
+    #[inline]
     pub fn refused(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|judged| judged.ruling == Ruling::Refused).map(|judged| &judged.change)
     }
 
     /// The changes, and the least version that can release them. The first release may be any.
+    #[inline]
     pub fn report(&self) -> Report {
         let report = Report::new(self.changes.iter().map(|judged| judged.change.clone()).collect());
         Report { next_version: self.standing.released.map(|released| released.next(report.bump())), ..report }
@@ -111,6 +116,7 @@ impl Review {
     ///
     /// # Errors
     /// Why that version cannot be released, and what to do.
+    #[inline]
     pub fn release(&self) -> Result<Release, String> {
         let Standing { current, released, waivers, .. } = self.standing;
         if self.refused().next().is_some() {

@@ -7,6 +7,7 @@ use crate::rules::{Aspect, Comparison, Finding, Rule, Segment, is_every_key};
 use crate::{Entries, GraphBuf, Literal, Node, Object, Part};
 
 /// Spells the unions of a graph as JSON Schema does: none within another, and with aliases only if `keep_aliases`.
+#[inline]
 pub(crate) fn flatten_unions(graph: &mut GraphBuf, keep_aliases: bool) {
     for id in 0..graph.nodes.len() {
         let Node::Union(parts) = graph.nodes[id] else { continue };
@@ -32,6 +33,7 @@ pub(crate) fn flatten_unions(graph: &mut GraphBuf, keep_aliases: bool) {
 }
 
 /// Whether a finding between the Rust types on the side `typed` and a schema on the other side is one of them.
+#[inline]
 pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, typed: Side) -> bool {
     let (index, step) = (finding.place.0, comparison.step(finding.place.0));
     let parent = step.parent.unwrap_or(index);
@@ -68,10 +70,12 @@ pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, type
 }
 
 /// Whether a schema says of an object only that it is one.
+#[inline]
 pub(crate) fn declares_nothing(at: At<'_>) -> bool {
     entries(at).is_some_and(|entries| matches!(at.to(entries.key).base(), Node::Any))
 }
 
+#[inline]
 fn entries(at: At<'_>) -> Option<Entries> {
     if let Node::Object(Object { entries, .. }) = at.base() { *entries } else { None }
 }

@@ -12,6 +12,7 @@ use crate::{Direction, GraphBuf, Head, Item, Node, Object, Output, lower};
 ///
 /// # Errors
 /// Where the two disagree, one place a line.
+#[inline]
 pub fn drift(item: Item<'_>, direction: Direction, schema: &Value) -> Result<(), String> {
     let mut graph = GraphBuf { nodes: item.graph.nodes.to_vec(), parts: item.graph.parts.to_vec() };
     flatten_unions(&mut graph, false);

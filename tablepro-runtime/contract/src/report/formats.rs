@@ -29,6 +29,7 @@ impl Format {
     pub const NAMES: [&str; 3] = ["text", "json", "markdown"];
 
     /// The format with one of [`Self::NAMES`]; text for any other name.
+    #[inline]
     pub fn named(name: &str, colour: bool) -> Self {
         match name {
             "json" => Self::Json,
@@ -40,6 +41,7 @@ impl Format {
 
 impl Report {
     /// The whole report, without a final newline.
+    #[inline]
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text { colour } => self.text(colour),
@@ -48,6 +50,7 @@ impl Report {
         }
     }
 
+    #[inline]
     fn text(&self, colour: bool) -> String {
         let paint = |style: Style, text: &str| if colour { format!("{style}{text}{style:#}") } else { text.to_owned() };
         let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
@@ -71,6 +74,7 @@ impl Report {
         lines.join("\n")
     }
 
+    #[inline]
     fn json(&self) -> Value {
         let change = |change: &Change| {
             let mut json = json!({
@@ -104,6 +108,7 @@ impl Report {
         json
     }
 
+    #[inline]
     fn markdown(&self) -> String {
         let mut lines = vec!["## Contract changes".to_owned(), String::new(), format!("**{}**", self.summary())];
         for (label, heading) in LABELS.iter().map(|(label, _, heading)| (label, heading)) {
@@ -131,6 +136,7 @@ impl Report {
         lines.join("\n")
     }
 
+    #[inline]
     fn summary(&self) -> String {
         let count = |label| self.changes.iter().filter(|change| change.label().0 == label).count();
         let counts = LABELS.iter().map(|(label, ..)| (count(*label), label)).filter(|(count, _)| *count > 0);
@@ -158,6 +164,7 @@ const LABELS: [(&str, AnsiColor, &str); 4] = [
 ];
 
 impl Change {
+    #[inline]
     fn label(&self) -> (&'static str, AnsiColor) {
         let (label, colour, _) = LABELS[match self.verdict {
             _ if self.admitted => 2,
@@ -168,6 +175,7 @@ impl Change {
         (label, colour)
     }
 
+    #[inline]
     fn notes(&self) -> Vec<String> {
         let harm = Some(self.harm.to_owned()).filter(|harm| !harm.is_empty());
         let renamed = self.renamed_to.as_ref().map(|name| format!("it may have been renamed to `{name}`"));
@@ -176,6 +184,7 @@ impl Change {
 }
 
 impl Witness {
+    #[inline]
     fn caption(&self) -> &'static str {
         match self.direction {
             Direction::Input => "a call that worked and now fails",
@@ -183,6 +192,7 @@ impl Witness {
         }
     }
 
+    #[inline]
     fn excerpt(&self) -> String {
         let text = self.value.to_string();
         match text.char_indices().nth(LONGEST_WITNESS) {
@@ -192,6 +202,7 @@ impl Witness {
     }
 }
 
+#[inline]
 fn verdict_name(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Compatible => "compatible",
@@ -201,6 +212,7 @@ fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 /// Text with its control characters spelt out, so that it cannot start a line or drive a terminal.
+#[inline]
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for character in text.chars() {
@@ -210,6 +222,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// A Markdown code span that holds any text.
+#[inline]
 fn code(text: &str) -> String {
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let (fence, gap) = ("`".repeat(longest_run + 1), if longest_run > 0 || text.is_empty() { " " } else { "" });
@@ -217,6 +230,7 @@ fn code(text: &str) -> String {
 }
 
 /// A sentence as Markdown: what stands between backticks is code, and nothing else is markup.
+#[inline]
 fn prose(sentence: &str) -> String {
     let pieces: Vec<_> = sentence.split('`').collect();
     let mut markdown = String::new();

@@ -67,6 +67,7 @@ pub struct Witness {
 
 impl Report {
     /// Sorts the changes, and suggests which removed items were renamed.
+    #[inline]
     pub fn new(mut changes: Vec<Change>) -> Self {
         changes.sort_by(|one, other| (one.kind, &one.item, other.verdict).cmp(&(other.kind, &other.item, one.verdict)));
         renames::suggest_for_items(&mut changes);
@@ -74,12 +75,14 @@ impl Report {
     }
 
     /// The worst verdict on a change that the lifecycle has not admitted.
+    #[inline]
     pub fn verdict(&self) -> Verdict {
         let standing = self.changes.iter().filter(|change| !change.admitted);
         standing.map(|change| change.verdict).max().unwrap_or(Verdict::Compatible)
     }
 
     /// The size of step that the changes need. An undecided one counts as a break.
+    #[inline]
     pub fn bump(&self) -> Bump {
         let bump = |change: &Change| if change.verdict == Verdict::Compatible { Bump::Minor } else { Bump::Boundary };
         self.changes.iter().map(bump).max().unwrap_or(Bump::Patch)
@@ -88,6 +91,7 @@ impl Report {
 
 impl Change {
     /// A change that no comparison found, such as a new deprecation.
+    #[inline]
     pub fn new(kind: Kind, item: &str, path: &str, rule: &'static str, sentence: String, verdict: Verdict) -> Self {
         let (item, path) = (item.to_owned(), path.to_owned());
         let (harm, witness, renamed_to, help, admitted, parameters) = Default::default();
@@ -95,10 +99,12 @@ impl Change {
     }
 
     /// One change for each finding about two compiled or recorded items, in the same order.
+    #[inline]
     pub fn all(comparison: &Comparison<'_>) -> Vec<Self> {
         Self::all_with(comparison, [Reading::Arguments; 2], &mut Matcher::default())
     }
 
+    #[inline]
     pub(crate) fn all_with(comparison: &Comparison<'_>, inputs: Readings, patterns: &mut dyn Patterns) -> Vec<Self> {
         let (head, mut searches) = (comparison.new.head, 0);
         let mut found = |finding: &Finding| {

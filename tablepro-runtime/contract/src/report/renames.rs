@@ -20,6 +20,7 @@ struct Name<Shape> {
     shape: Option<Shape>,
 }
 
+#[inline]
 pub(super) fn parameters(comparison: &Comparison<'_>, finding: &Finding) -> Vec<&'static str> {
     let input = At::new(comparison.new.graph, comparison.new.head.input);
     match (finding.rule, input.base()) {
@@ -32,6 +33,7 @@ pub(super) fn parameters(comparison: &Comparison<'_>, finding: &Finding) -> Vec<
     }
 }
 
+#[inline]
 pub(super) fn suggest_for_items(changes: &mut [Change]) {
     let mut groups: BTreeMap<_, [Vec<_>; 2]> = BTreeMap::new();
     for (index, change) in changes.iter().enumerate() {
@@ -43,6 +45,7 @@ pub(super) fn suggest_for_items(changes: &mut [Change]) {
     groups.into_values().for_each(|names| suggest(names, changes));
 }
 
+#[inline]
 pub(super) fn suggest_for_parts(comparison: &Comparison<'_>, changes: &mut [Change]) {
     let mut groups: BTreeMap<_, [Vec<_>; 2]> = BTreeMap::new();
     for (change, finding) in comparison.findings.iter().enumerate() {

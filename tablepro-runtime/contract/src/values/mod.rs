@@ -48,23 +48,27 @@ struct Judge<'p> {
 }
 
 impl Patterns for Matcher {
+    #[inline]
     fn matches(&mut self, pattern: &'static str, text: &str) -> Fit {
         let regex = self.0.entry(pattern).or_insert_with(|| regex_lite::Regex::new(pattern).ok());
         regex.as_ref().map_or(Fit::Unknown, |regex| regex.is_match(text).into())
     }
 
+    #[inline]
     fn example(&mut self, _: At<'_>, _: Option<At<'_>>) -> Option<String> {
         None
     }
 }
 
 impl From<bool> for Fit {
+    #[inline]
     fn from(fits: bool) -> Self {
         if fits { Self::Yes } else { Self::No }
     }
 }
 
 impl Fit {
+    #[inline]
     fn negated(self) -> Self {
         match self {
             Self::Yes => Self::No,
@@ -88,11 +92,13 @@ impl Fit {
 }
 
 /// Whether `value` is one of the values of `at`.
+#[inline]
 pub(crate) fn admits(at: At<'_>, value: &Value, reading: Reading, patterns: &mut dyn Patterns) -> Fit {
     Judge { patterns, visits: 0, depth: 0 }.judge(at, value, reading)
 }
 
 impl Judge<'_> {
+    #[inline]
     fn judge(&mut self, at: At<'_>, value: &Value, reading: Reading) -> Fit {
         if self.visits >= MOST_VISITS || self.depth >= DEEPEST {
             return Fit::Unknown;
@@ -103,6 +109,7 @@ impl Judge<'_> {
         fit
     }
 
+    #[inline]
     fn judge_node(&mut self, at: At<'_>, value: &Value, reading: Reading) -> Fit {
         match (&at.graph.nodes[at.id], value) {
             (Node::Any, _) | (Node::Null, Value::Null) | (Node::Bool, Value::Bool(_)) => Fit::Yes,
@@ -129,6 +136,7 @@ impl Judge<'_> {
         }
     }
 
+    #[inline]
     fn judge_text(&mut self, text: &Text, value: &str) -> Fit {
         holds(text.length, value.chars().count())
             .and(|| text.pattern.map_or(Fit::Yes, |pattern| self.patterns.matches(pattern, value)))
@@ -139,6 +147,7 @@ impl Judge<'_> {
             })
     }
 
+    #[inline]
     fn judge_list(&mut self, at: At<'_>, list: &List, elements: &[Value], reading: Reading) -> Fit {
         let nodes = at.graph.slice(list.positions).iter().map(|part| part.node).chain(std::iter::repeat(list.rest));
         let is_unique = || {
@@ -150,6 +159,7 @@ impl Judge<'_> {
             .and(|| Fit::all(nodes.zip(elements), |(node, element)| self.judge(at.to(node), element, reading)))
     }
 
+    #[inline]
     fn judge_object(&mut self, at: At<'_>, object: &Object, members: &Map<String, Value>, reading: Reading) -> Fit {
         let fields = at.graph.slice(object.fields);
         let is_sent = |name| {
@@ -170,6 +180,7 @@ impl Judge<'_> {
         })
     }
 
+    #[inline]
     fn judge_key(&mut self, keys: At<'_>, key: &str) -> Fit {
         let value = match keys.base() {
             Node::Integer(_) | Node::Bool => serde_json::from_str(key).unwrap_or_default(),
@@ -178,6 +189,7 @@ impl Judge<'_> {
         self.judge(keys, &value, Reading::Schema)
     }
 
+    #[inline]
     fn judge_constraint(&mut self, at: At<'_>, constraint: Constraint, value: &Value, reading: Reading) -> Fit {
         match (constraint, value, at.base()) {
             (Constraint::MultipleOf(step), _, _) => value.as_f64().is_none_or(|value| is_multiple(value, step)).into(),
@@ -196,6 +208,7 @@ impl Judge<'_> {
     }
 }
 
+#[inline]
 fn holds(count: Count, length: usize) -> Fit {
     (count.min..=count.max).contains(&(length as u64)).into()
 }

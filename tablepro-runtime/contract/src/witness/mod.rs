@@ -20,6 +20,7 @@ const DEEPEST_PLACE: usize = 80;
 pub(crate) type Readings = [Reading; 2];
 
 /// Arguments that worked and now fail, or a result that was never promised.
+#[inline]
 pub(crate) fn find(
     comparison: &Comparison<'_>,
     finding: &Finding,
@@ -84,6 +85,7 @@ pub(crate) fn find(
 }
 
 /// A value for the parent of step `index`, with `value` at that step.
+#[inline]
 fn wrap(
     sampler: &mut Sampler<'_>,
     comparison: &Comparison<'_>,

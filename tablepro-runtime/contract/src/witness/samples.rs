@@ -27,20 +27,24 @@ pub(super) struct Sampler<'p> {
 }
 
 impl<'p> Sampler<'p> {
+    #[inline]
     pub fn new(patterns: &'p mut dyn Patterns, reading: Reading) -> Self {
         Self { patterns, reading, within: Vec::new(), made: 0 }
     }
 
+    #[inline]
     pub fn fit(&mut self, at: At<'_>, value: &Value, reading: Reading) -> Fit {
         admits(at, value, reading, self.patterns)
     }
 
     /// One small value.
+    #[inline]
     pub fn least(&mut self, at: At<'_>) -> Option<Value> {
         self.distinct(at, 1).pop()
     }
 
     /// Up to `count` small values, all different.
+    #[inline]
     fn distinct(&mut self, at: At<'_>, count: usize) -> Vec<Value> {
         let mut values = Vec::new();
         if self.within.contains(&at.id) || self.within.len() == DEEPEST || self.made >= MOST_VALUES {
@@ -72,6 +76,7 @@ impl<'p> Sampler<'p> {
     }
 
     /// Values to try for one that `at` has and `other` lacks, the most telling first. Some may not be values of `at`.
+    #[inline]
     pub fn probes(&mut self, at: At<'_>, other: At<'_>) -> Vec<Value> {
         let mut values = Vec::new();
         for variant in at.variants().take(MOST_VARIANTS).map(|variant| variant.at) {
@@ -100,6 +105,7 @@ impl<'p> Sampler<'p> {
         values
     }
 
+    #[inline]
     fn scalars(&mut self, at: At<'_>, other: Option<At<'_>>, count: usize) -> Vec<Value> {
         let others = || other.into_iter().flat_map(At::variants).take(MOST_VARIANTS).map(|variant| variant.at.base());
         let step =
@@ -184,6 +190,7 @@ impl<'p> Sampler<'p> {
     }
 
     /// A list of at least `length` elements, with a given one in its place.
+    #[inline]
     pub fn list(&mut self, at: At<'_>, length: usize, given: Option<(usize, Value)>) -> Option<Value> {
         let Node::List(list) = at.base() else { return None };
         let length = Some(length.max(list.length.min as usize)).filter(|length| *length <= MOST_ELEMENTS)?;
@@ -213,11 +220,13 @@ impl<'p> Sampler<'p> {
     }
 
     /// An object with only the fields that it needs.
+    #[inline]
     pub fn object(&mut self, at: At<'_>, pin: Pin) -> Option<Value> {
         self.object_with(at, pin, Vec::new())
     }
 
     /// An object with these members, and the others that it then needs.
+    #[inline]
     pub fn object_with(&mut self, at: At<'_>, pin: Pin, given: Vec<(String, Value)>) -> Option<Value> {
         let Node::Object(object) = at.base() else { return None };
         let mut members = Map::from_iter(given);
@@ -247,6 +256,7 @@ impl<'p> Sampler<'p> {
     }
 
     /// Adds fields and then entries until there are `size` members, if it can.
+    #[inline]
     fn fill(&mut self, at: At<'_>, members: &mut Map<String, Value>, size: usize) {
         let Node::Object(object) = at.base() else { return };
         for field in at.graph.slice(object.fields).iter().filter(|field| field.alias_of.is_none()) {
@@ -266,12 +276,14 @@ impl<'p> Sampler<'p> {
     }
 
     /// Up to `count` keys that a map may have beside its fields.
+    #[inline]
     pub fn keys(&mut self, at: At<'_>, count: usize) -> Vec<String> {
         let Node::Object(crate::Object { fields, entries: Some(entries), .. }) = at.base() else { return Vec::new() };
         let keys = self.distinct(at.to(entries.key), count + fields.len().min(4)).into_iter().map(as_key);
         keys.filter(|key| at.graph.find(*fields, key).is_none()).take(count).collect()
     }
 
+    #[inline]
     fn objects(&mut self, at: At<'_>, count: usize) -> Vec<Value> {
         let mut objects = Vec::from_iter(self.object(at, None));
         // Where the least object is not enough, one field at a time is varied.
@@ -281,6 +293,7 @@ impl<'p> Sampler<'p> {
         objects
     }
 
+    #[inline]
     fn variations(&mut self, at: At<'_>, count: usize) -> Vec<Value> {
         let Node::Object(object) = at.base() else { return Vec::new() };
         let mut objects = Vec::new();
@@ -292,6 +305,7 @@ impl<'p> Sampler<'p> {
         objects
     }
 
+    #[inline]
     fn object_probes(&mut self, at: At<'_>, other: At<'_>) -> Vec<Value> {
         let Node::Object(object) = at.base() else { return Vec::new() };
         let mut objects = self.variations(at, 4);
@@ -307,6 +321,7 @@ impl<'p> Sampler<'p> {
 }
 
 /// The lengths at the ends of `own`, and just outside those of `other`.
+#[inline]
 fn lengths(own: Count, other: At<'_>) -> Vec<u64> {
     let mut lengths = Vec::new();
     for variant in other.variants().take(MOST_VARIANTS) {
@@ -323,6 +338,7 @@ fn lengths(own: Count, other: At<'_>) -> Vec<u64> {
     lengths
 }
 
+#[inline]
 pub(super) fn as_key(value: Value) -> String {
     if let Value::String(key) = value { key } else { value.to_string() }
 }

@@ -45,7 +45,7 @@ fn check(registry: &Registry, matches: &ArgMatches) -> Finished {
             let earlier = Checkout::find(registry.manifest())?.lock_at(reference)?;
             (verify::review(registry, &earlier), registry.lock().audit(&earlier, registry.manifest().standing))
         }
-        None => (verify::review(registry, registry.lock()), Vec::new()),
+        None => (verify::review(registry, &registry.lock()), Vec::new()),
     };
     let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let format = Format::named(matches.get_one::<String>("format").map_or("text", String::as_str), colour);
@@ -60,7 +60,7 @@ fn release(registry: &Registry) -> Finished {
     refuse_shared_lock(registry)?;
     let manifest = registry.manifest();
     let (checkout, version) = (Checkout::find(manifest)?, manifest.standing.current);
-    let review = verify::review(registry, registry.lock());
+    let review = verify::review(registry, &registry.lock());
     let (release, stored) = (review.release(), checkout.read_lock()?);
     let wrote_it = |lock: &Lock| stored == lock.render().as_bytes();
     let outcome = match release {
