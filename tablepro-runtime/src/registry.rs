@@ -226,7 +226,7 @@ impl Entry {
                 notice: Notice::of(&item.head.life, &subject, "", standing),
                 part_notices: part_notices(item, standing),
                 removed_inputs: OnceLock::new(),
-                spelt_out: crate::arguments::spell_out(&normalized.item),
+                spelt_out: crate::arguments::spelt_out(&normalized.item),
                 normalized,
             })
         })

@@ -27,9 +27,9 @@ impl Expansion<'_> {
                 }
                 Some(self.placeholders.shape(&wire))
             }
-            (None, Some(_), Some(function)) => Some(link(quote!(Leaf(__tp::Node::Opaque(__tp::Opaque::Compiled(
-                |direction| __tp::schema_text(direction, #function)
-            )))))),
+            (None, Some(_), Some(function)) => {
+                Some(link(quote!(Leaf(__tp::opaque(|direction| __tp::schema_text(direction, #function))))))
+            }
             (None, Some(_), None) => {
                 let ty = with.as_ref().unwrap_or(ty);
                 Some(self.placeholders.foreign_shape(&foreign(ty)))

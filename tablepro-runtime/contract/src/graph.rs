@@ -184,7 +184,12 @@ pub struct Entries {
 #[derive(Clone, Copy, Debug)]
 pub enum Opaque {
     /// In the running program.
-    Compiled(fn(Direction) -> String),
+    Compiled {
+        /// Gives it.
+        schema: fn(Direction) -> String,
+        /// Spells out an item's opaque types. Only they name it, so a program without one links no lowering.
+        spell_out: fn(&crate::ItemBuf) -> crate::ItemBuf,
+    },
     /// In the lock.
     Recorded(&'static str),
 }

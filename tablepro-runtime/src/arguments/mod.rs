@@ -23,7 +23,8 @@ use tablepro_contract::{NodeId, PartId};
 
 use self::checker::{Checker, Effort, Halt};
 pub(crate) use self::cursor::{Broken, Cursor};
-pub(crate) use self::opaque::spell_out;
+pub use self::opaque::opaque;
+pub(crate) use self::opaque::spelt_out;
 use self::path::Path;
 use self::reader::{Reader, Stop};
 pub use self::refusal::Refusal;

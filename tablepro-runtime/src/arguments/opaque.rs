@@ -5,15 +5,25 @@ use tablepro_contract::{Direction, ItemBuf, Node, Opaque, lower};
 
 use super::pattern;
 
+/// The node of a type that only this schema describes.
+pub const fn opaque(schema: fn(Direction) -> String) -> Node {
+    Node::Opaque(Opaque::Compiled { schema, spell_out })
+}
+
 /// `item` with its opaque types spelt out, if it has any. Every id keeps its meaning.
-///
+pub(crate) fn spelt_out(item: &ItemBuf) -> Option<ItemBuf> {
+    item.graph.nodes.iter().find_map(|node| match node {
+        Node::Opaque(Opaque::Compiled { spell_out, .. }) => Some(spell_out(item)),
+        _ => None,
+    })
+}
+
 /// A constraint that no Rust shape has, or a pattern that does not compile, is left to the type's own `Deserialize`.
-pub(crate) fn spell_out(item: &ItemBuf) -> Option<ItemBuf> {
-    item.graph.nodes.iter().find(|node| matches!(node, Node::Opaque(_)))?;
+fn spell_out(item: &ItemBuf) -> ItemBuf {
     let mut item = item.clone();
     for node in &mut item.graph.nodes {
         // Lowering takes a struct with a flattened map of any values for a plain struct, whose other keys are refused.
-        if matches!(node, Node::Opaque(Opaque::Compiled(schema)) if is_open(&schema(Direction::Input))) {
+        if matches!(node, Node::Opaque(Opaque::Compiled { schema, .. }) if is_open(&schema(Direction::Input))) {
             *node = Node::Any;
         }
     }
@@ -27,7 +37,7 @@ pub(crate) fn spell_out(item: &ItemBuf) -> Option<ItemBuf> {
             text.pattern = text.pattern.filter(|pattern| pattern::compiled(pattern).is_ok());
         }
     }
-    Some(item)
+    item
 }
 
 /// Whether a struct in this schema says that it takes any other key too.

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
-use tablepro_contract::{Direction, Link, Node, Opaque, Shape};
+use tablepro_contract::{Direction, Link, Shape};
 
 use super::Contract;
+use crate::arguments::opaque;
 
 /// Stands in for `T` wherever `opaque` is written.
 #[derive(Deserialize)]
@@ -15,8 +16,7 @@ use super::Contract;
 pub struct Foreign<T>(pub T);
 
 impl<T: JsonSchema> Contract for Foreign<T> {
-    const SHAPE: Link =
-        Link::to(&Shape::Leaf(Node::Opaque(Opaque::Compiled(|direction| schema_text(direction, T::json_schema)))));
+    const SHAPE: Link = Link::to(&Shape::Leaf(opaque(|direction| schema_text(direction, T::json_schema))));
 }
 
 impl<T: JsonSchema> JsonSchema for Foreign<T> {

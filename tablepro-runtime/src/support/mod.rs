@@ -16,10 +16,10 @@ pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{
     Announcement, Count, Declaration, DefaultValue, Details, Direction, EncodedLock, Hints, Kind, Life, Limits, Link,
-    Literal, Member, Node, Opaque, Shape, Skipped, Version, check,
+    Literal, Member, Node, Shape, Skipped, Version, check,
 };
 
-pub use crate::arguments::Arguments;
+pub use crate::arguments::{Arguments, opaque};
 pub use crate::contract::{Foreign, schema_text};
 pub use crate::definition::{Bound, Catalog, Definition, Manifest, ParameterInfo};
 pub use crate::job::Job;

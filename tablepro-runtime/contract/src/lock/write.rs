@@ -145,7 +145,7 @@ impl Writer<'_> {
             Node::Union(variants) => Type::AnyOf(self.sorted(variants, path, depth)),
             Node::Opaque(source) => {
                 let schema = match source {
-                    Opaque::Compiled(schema) => &schema(self.direction),
+                    Opaque::Compiled { schema, .. } => &schema(self.direction),
                     Opaque::Recorded(schema) => schema,
                 };
                 let mut schema: serde_json::Value = serde_json::from_str(schema).expect("a schema is JSON");

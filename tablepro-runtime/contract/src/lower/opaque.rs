@@ -15,7 +15,7 @@ pub fn expand(item: &ItemBuf) -> ItemBuf {
     for (root, direction) in [(item.head.input, Direction::Input)].into_iter().chain(output) {
         for (id, opaque) in opaque_nodes(&item.graph, root) {
             let text = match opaque {
-                Opaque::Compiled(schema) => schema(direction),
+                Opaque::Compiled { schema, .. } => schema(direction),
                 Opaque::Recorded(text) => text.to_owned(),
             };
             let schema: serde_json::Value = serde_json::from_str(&text).unwrap_or_else(|_| text.into());
