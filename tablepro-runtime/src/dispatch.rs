@@ -10,7 +10,7 @@ use std::sync::Arc;
 use tablepro_contract::{Kind, NOTICE_KEY, PartId};
 use tracing::Instrument;
 
-use crate::arguments::{Arguments, nearest_name};
+use crate::arguments::{Arguments, inspect_result, nearest_name};
 use crate::job::Job;
 use crate::middleware::{Call, Next};
 use crate::notice::{Tombstone, sentences};
@@ -18,7 +18,7 @@ use crate::panics::{panicked, unless_panicked};
 use crate::registry::Entry;
 use crate::routes::Found;
 use crate::service::{Permit, Quota};
-use crate::{CallError, Context, Notice, Outcome, Reply, schema, usage};
+use crate::{CallError, Context, Notice, Outcome, Reply, usage};
 
 /// The `tracing` target of the span around each use.
 pub(crate) const SPAN_TARGET: &str = "call";
@@ -199,7 +199,7 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
                 json.wrap();
             }
             if cfg!(debug_assertions) || announces_output(entry) {
-                match schema::inspect_result(entry, json.as_str()) {
+                match inspect_result(entry, json.as_str()) {
                     Ok(parts) => sent = parts,
                     Err(fault) if cfg!(debug_assertions) => outcome = Err(CallError::internal(fault)),
                     // A release build sends what the function returned, deprecated or not.

@@ -11,6 +11,7 @@ pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
 
 /// As [`replace`], for text that may hold secrets. On Windows a new file takes the access rules of its folder.
 pub(crate) fn replace_private(path: &Path, text: &str) -> io::Result<()> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -1,6 +1,7 @@
 //! JSON values with nothing inside them, and what it takes for two values to be equal.
 
 use std::borrow::Cow;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::cursor::{Broken, Cursor};
 
@@ -90,7 +91,8 @@ pub(super) fn identity(cursor: &mut Cursor<'_>) -> Result<String, Broken> {
             while let Some(key) = cursor.next_key(parts.is_empty())? {
                 parts.push(format!("{}'{key}{}", key.len(), identity(cursor)?));
             }
-            parts.sort_unstable();
+            // A heap sort is far less code than the standard sorts, and every server links this.
+            let parts = BinaryHeap::from(parts).into_sorted_vec();
             format!("{{{}}}", parts.join(","))
         }
         _ => match cursor.scalar()? {
@@ -107,7 +109,7 @@ pub(super) fn identity(cursor: &mut Cursor<'_>) -> Result<String, Broken> {
 
 /// The indices of the first two equal elements of the array here.
 pub(super) fn first_repeat(mut cursor: Cursor<'_>) -> Result<Option<(usize, usize)>, Broken> {
-    let mut seen = std::collections::HashMap::new();
+    let mut seen = HashMap::new();
     cursor.peek();
     cursor.open()?;
     while cursor.next_element(seen.is_empty())? {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 const FORMATS: [&str; 4] = ["date", "date-time", "email", "uri"];
 const KEYWORDS: [&str; 9] =
@@ -14,8 +14,8 @@ pub(super) fn schema<T: JsonSchema>() -> Value {
 }
 
 fn form(schema: &Value) -> Value {
-    let fields = schema["properties"].as_object().into_iter().flatten();
-    let properties: Map<_, _> = fields.map(|(name, schema)| (name.clone(), field(schema))).collect();
+    let mut properties = schema["properties"].as_object().cloned().unwrap_or_default();
+    properties.values_mut().for_each(|schema| *schema = field(schema));
     json!({ "type": "object", "properties": properties, "required": schema.get("required").unwrap_or(&json!([])) })
 }
 

@@ -35,15 +35,20 @@ impl<T: JsonSchema> JsonSchema for Foreign<T> {
 
 /// A schema with its definitions, as JSON text.
 pub fn schema_text(direction: Direction, describe: fn(&mut SchemaGenerator) -> Schema) -> String {
-    let mut generator = match direction {
-        Direction::Input => SchemaSettings::draft2020_12().for_deserialize(),
-        Direction::Output => SchemaSettings::draft2020_12().for_serialize(),
-    }
-    .into_generator();
-    let mut schema = describe(&mut generator);
+    let mut generator = generator(direction);
+    with_definitions(describe(&mut generator), generator).to_value().to_string()
+}
+
+pub(crate) fn generator(direction: Direction) -> SchemaGenerator {
+    let settings = SchemaSettings::draft2020_12();
+    if direction == Direction::Input { settings.for_deserialize() } else { settings.for_serialize() }.into_generator()
+}
+
+/// `schema` with the definitions that `generator` gathered while describing it.
+pub(crate) fn with_definitions(mut schema: Schema, mut generator: SchemaGenerator) -> Schema {
     let definitions = generator.take_definitions(true);
     if !definitions.is_empty() {
         schema.insert("$defs".into(), definitions.into());
     }
-    schema.to_value().to_string()
+    schema
 }

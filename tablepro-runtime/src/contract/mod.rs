@@ -9,6 +9,7 @@ use std::fmt::Display;
 use tablepro_contract::{Link, Literal, Member, Output};
 
 pub use foreign::{Foreign, schema_text};
+pub(crate) use foreign::{generator, with_definitions};
 
 /// A type whose form on the wire is known at compile time.
 ///

@@ -2,13 +2,10 @@
 //!
 //! It works on one level: the schemas of properties and items are left as they are.
 
-use std::collections::HashMap;
-
 use schemars::Schema;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Keywords;
-use super::keywords::{append, description, object, strings};
+use super::keywords::{Keywords, elements, names, strings};
 
 /// A type is always spelt out where it first appears. Further copies may add this many schemas in all, since types
 /// that each hold the next one twice would otherwise double the listing at every level.
@@ -18,15 +15,16 @@ const MOST_COPIED: usize = 500;
 const NOTES: [&str; 4] = ["description", "title", "default", "examples"];
 
 /// One alternative: at most one `type`, at most one value (as `const`), and no combinators.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Form {
     pub keywords: Keywords,
-    /// The references that were followed to get here.
-    pub within: Vec<String>,
+    /// The references that were followed to get here, by their numbers.
+    pub within: Vec<usize>,
     /// Whether it only points to a type that is spelt out elsewhere.
     pub abridged: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Expansion {
     pub notes: Keywords,
     pub forms: Vec<Form>,
@@ -35,92 +33,100 @@ pub(super) struct Expansion {
 pub(super) struct Expander<'a> {
     root: &'a Schema,
     keeps_references: bool,
-    /// Where each reference was first spelt out.
-    first_seen: HashMap<String, String>,
+    /// Each reference, and where it was first spelt out. Its index is its number.
+    seen: Vec<(String, String)>,
     copied: usize,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(root: &'a Schema, keeps_references: bool) -> Self {
-        Self { root, keeps_references, first_seen: HashMap::new(), copied: 0 }
+        Self { root, keeps_references, seen: Vec::new(), copied: 0 }
     }
 
     /// The alternatives of the schema at `path`, which lies `within` these references.
-    pub fn expand(&mut self, schema: &Value, within: &[String], path: &str) -> Expansion {
-        let mut own = schema.as_object().cloned().unwrap_or_default();
-        let mut notes: Keywords = NOTES.iter().filter_map(|note| own.remove_entry(*note)).collect();
-        let [reference, all_of, any_of, one_of, _] =
-            ["$ref", "allOf", "anyOf", "oneOf", "$defs"].map(|key| own.remove(key));
-        let own = if schema == false { Vec::new() } else { split(own) };
-        let mut forms =
-            own.into_iter().map(|keywords| Form { keywords, within: within.to_vec(), abridged: false }).collect();
-
-        let mut factors = Vec::new();
-        factors.extend(reference.as_ref().and_then(Value::as_str).map(|target| self.follow(target, within, path)));
-        factors.extend(all_of.iter().filter_map(Value::as_array).flatten().map(|part| self.expand(part, within, path)));
-        for branches in [any_of, one_of].iter().flatten().filter_map(Value::as_array) {
-            factors.push(either(branches.iter().map(|branch| self.expand(branch, within, path)).collect()));
+    pub fn expand(&mut self, schema: &Value, within: &[usize], path: &str) -> Expansion {
+        let (mut own, mut all) = (Keywords::of(schema), Expansion::default());
+        for keyword in NOTES {
+            own.take(keyword).into_iter().for_each(|note| all.notes.set(keyword, note));
         }
-        for factor in factors {
-            fill_in(&mut notes, &factor.notes);
-            forms = product(forms, &factor.forms);
+        for keyword in ["$ref", "allOf", "anyOf", "oneOf", "$defs"] {
+            own.take(keyword);
         }
-        Expansion { notes, forms }
+        if schema != false {
+            split(own, &mut |keywords| all.forms.push(Form { keywords, within: within.to_vec(), abridged: false }));
+        }
+        if let Some(reference) = schema["$ref"].as_str() {
+            all.multiply(&self.follow(reference, within, path));
+        }
+        for part in elements(&schema["allOf"]) {
+            all.multiply(&self.expand(part, within, path));
+        }
+        for keyword in ["anyOf", "oneOf"] {
+            if let Value::Array(branches) = &schema[keyword] {
+                all.multiply(&either(branches.iter().map(|branch| self.expand(branch, within, path)).collect()));
+            }
+        }
+        all
     }
 
-    fn follow(&mut self, reference: &str, within: &[String], path: &str) -> Expansion {
+    /// The number of a reference that has been followed.
+    pub fn number(&self, reference: &str) -> Option<usize> {
+        self.seen.iter().position(|(seen, _)| seen == reference)
+    }
+
+    fn follow(&mut self, reference: &str, within: &[usize], path: &str) -> Expansion {
         let target = self.root.pointer(reference).unwrap_or(&Value::Bool(true));
-        if let Some(first) = self.first_seen.get(reference) {
-            let recurs = within.iter().any(|outer| outer == reference);
+        let number = self.number(reference).unwrap_or(self.seen.len());
+        if let Some((_, first)) = self.seen.get(number) {
+            let recurs = within.contains(&number);
             if recurs || self.copied > MOST_COPIED {
-                return Expansion { notes: Keywords::new(), forms: self.abridge(reference, first, recurs, within) };
+                return Expansion { notes: Keywords::default(), forms: self.abridge(reference, first, recurs, within) };
             }
             self.copied += size(target);
         } else {
-            self.first_seen.insert(reference.to_owned(), path.to_owned());
+            self.seen.push((reference.to_owned(), path.to_owned()));
         }
-        self.expand(target, &[within, &[reference.to_owned()]].concat(), path)
+        self.expand(target, &[within, &[number]].concat(), path)
     }
 
     /// Keeps the reference or, for readers who cannot follow one, says in words where to look.
-    fn abridge(&self, reference: &str, first: &str, recurs: bool, within: &[String]) -> Vec<Form> {
+    fn abridge(&self, reference: &str, first: &str, recurs: bool, within: &[usize]) -> Vec<Form> {
         let form = |keywords| Form { keywords, within: within.to_vec(), abridged: true };
         if self.keeps_references {
-            return vec![form(Keywords::from_iter([("$ref".into(), reference.into())]))];
+            return vec![form(Keywords::default().with("$ref", reference.into()))];
         }
         let place = if first.is_empty() { "the outermost object".to_owned() } else { format!("`{first}`") };
         let note = format!("{} the same shape as {place}.", if recurs { "Recursive: it has" } else { "It has" });
         let mut kinds = Vec::new();
-        self.collect_types(&json!({ "$ref": reference }), &mut Vec::new(), &mut kinds);
-        let plain = |kind: String| {
-            let mut keywords = Keywords::from_iter([("type".into(), kind.into())]);
-            append(&mut keywords, &note);
-            form(keywords)
-        };
-        if kinds.is_empty() { vec![form(Keywords::new())] } else { kinds.into_iter().map(plain).collect() }
+        self.collect_types(self.root.pointer(reference).unwrap_or_default(), &mut Vec::new(), &mut kinds);
+        let plain = |kind| form(Keywords::typed(kind).with("description", note.as_str().into()));
+        if kinds.is_empty() { vec![form(Keywords::default())] } else { kinds.into_iter().map(plain).collect() }
     }
 
-    fn collect_types(&self, schema: &Value, followed: &mut Vec<String>, kinds: &mut Vec<String>) {
+    fn collect_types(&self, schema: &'a Value, followed: &mut Vec<&'a str>, kinds: &mut Vec<&'a str>) {
         for kind in strings(&schema["type"]) {
-            if !kinds.iter().any(|known| known == kind) {
-                kinds.push(kind.to_owned());
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
             }
         }
-        if let Some(reference) =
-            schema["$ref"].as_str().filter(|reference| !followed.iter().any(|seen| seen == reference))
-        {
-            followed.push(reference.to_owned());
+        if let Some(reference) = schema["$ref"].as_str().filter(|reference| !followed.contains(reference)) {
+            followed.push(reference);
             self.collect_types(self.root.pointer(reference).unwrap_or_default(), followed, kinds);
         }
-        for branch in ["allOf", "anyOf", "oneOf"].iter().filter_map(|key| schema[key].as_array()).flatten() {
-            self.collect_types(branch, followed, kinds);
+        for keyword in ["allOf", "anyOf", "oneOf"] {
+            elements(&schema[keyword]).iter().for_each(|branch| self.collect_types(branch, followed, kinds));
         }
     }
 }
 
-impl Form {
-    pub fn is_null(&self) -> bool {
-        self.keywords.get("type").is_some_and(|kind| kind == "null")
+impl Expansion {
+    /// Narrows this to what fits `factor` too.
+    #[inline(never)]
+    fn multiply(&mut self, factor: &Self) {
+        self.notes.fill_in(&factor.notes);
+        for left in &std::mem::take(&mut self.forms) {
+            self.forms.extend(factor.forms.iter().filter_map(|right| both(left, right)));
+        }
     }
 }
 
@@ -133,27 +139,22 @@ fn size(schema: &Value) -> usize {
     }
 }
 
-/// One set of keywords for each listed value, or else for each listed type.
-fn split(mut keywords: Keywords) -> Vec<Keywords> {
-    let values = keywords.remove("const").map(|value| json!([value])).or_else(|| keywords.remove("enum"));
-    let with = |added: &[(&str, Value)]| {
-        let mut keywords = keywords.clone();
-        keywords.extend(added.iter().map(|(keyword, value)| ((*keyword).to_owned(), value.clone())));
-        keywords
+/// Gives one set of keywords for each listed value, or else for each listed type.
+fn split(mut keywords: Keywords, add: &mut dyn FnMut(Keywords)) {
+    let of_kind = |keywords: &Keywords, kind: &str| match kind {
+        "null" => Keywords::typed(kind),
+        _ => keywords.clone().with("type", kind.into()),
     };
-    let null = || Keywords::from_iter([("type".into(), "null".into())]);
-    match (values, keywords.get("type")) {
+    let values = keywords.take("const").map(|value| Value::Array(vec![value])).or_else(|| keywords.take("enum"));
+    match (&values, keywords.at("type")) {
         (Some(Value::Array(values)), _) => {
-            let form = |value: Value| match type_of(&value) {
-                "null" => null(),
-                kind => with(&[("type", kind.into()), ("const", value)]),
-            };
-            values.into_iter().map(form).collect()
+            for value in values {
+                let form = of_kind(&keywords, type_of(value));
+                add(if value.is_null() { form } else { form.with("const", value.clone()) });
+            }
         }
-        (_, Some(Value::Array(kinds))) => {
-            kinds.iter().map(|kind| if kind == "null" { null() } else { with(&[("type", kind.clone())]) }).collect()
-        }
-        _ => vec![keywords],
+        (_, kinds @ Value::Array(_)) => strings(kinds).into_iter().for_each(|kind| add(of_kind(&keywords, kind))),
+        _ => add(keywords),
     }
 }
 
@@ -171,59 +172,57 @@ fn type_of(value: &Value) -> &'static str {
 
 /// The forms of all branches. Each keeps its own notes, except that an optional value's notes are those of the value.
 fn either(branches: Vec<Expansion>) -> Expansion {
-    let has_value = |branch: &Expansion| !branch.forms.iter().all(Form::is_null);
+    let has_value = |branch: &Expansion| !branch.forms.iter().all(|form| form.keywords.is_null());
     let is_optional = branches.len() == 2 && branches.iter().filter(|branch| has_value(branch)).count() == 1;
-    let mut all = Expansion { notes: Keywords::new(), forms: Vec::new() };
+    let mut all = Expansion::default();
     for mut branch in branches {
         if is_optional && has_value(&branch) {
             all.notes = branch.notes;
         } else {
-            branch.forms.iter_mut().for_each(|form| fill_in(&mut form.keywords, &branch.notes));
+            branch.forms.iter_mut().for_each(|form| form.keywords.fill_in(&branch.notes));
         }
         all.forms.extend(branch.forms);
     }
     all
 }
 
-fn fill_in(keywords: &mut Keywords, from: &Keywords) {
-    for (keyword, value) in from {
-        keywords.entry(keyword).or_insert_with(|| value.clone());
-    }
-}
-
-fn product(left: Vec<Form>, right: &[Form]) -> Vec<Form> {
-    left.iter().flat_map(|left| right.iter().filter_map(|right| both(left, right))).collect()
-}
-
 /// What fits both forms, with their fields side by side as serde's `flatten` has them.
 fn both(left: &Form, right: &Form) -> Option<Form> {
-    if let (Some("object"), Some(Value::String(name))) =
-        (left.keywords.get("type").and_then(Value::as_str), right.keywords.get("const"))
-    {
+    if let ("object", Value::String(name)) = (left.keywords.kind(), right.keywords.at("const")) {
         // A flattened unit variant is a key with no value.
-        let mut keywords = object(json!({ "properties": { name: { "type": "null" } }, "required": [name] }));
-        append(&mut keywords, description(&right.keywords));
-        return both(left, &Form { keywords, ..right.clone() });
+        let properties = Keywords::default().with(name, Keywords::typed("null").into());
+        let mut keywords = Keywords::default().with("properties", properties.into()).with("required", names(&[name]));
+        keywords.append(right.keywords.description());
+        return both(left, &Form { keywords, within: right.within.clone(), abridged: right.abridged });
     }
     let mut form = left.clone();
     form.abridged |= right.abridged;
-    form.within.extend(right.within.iter().filter(|reference| !left.within.contains(reference)).cloned());
-    for (keyword, new) in &right.keywords {
-        let old = form.keywords.entry(keyword).or_insert_with(|| new.clone());
-        match (keyword.as_str(), old, new) {
-            (_, old, new) if old == new => {}
-            ("type", old, new) if [&*old, new].iter().all(|kind| *kind == "integer" || *kind == "number") => {
-                *old = "integer".into();
+    form.within.extend(&right.within);
+    let is_numeric = |kind: &Value| kind == "integer" || kind == "number";
+    for (keyword, new) in right.keywords.iter() {
+        let keywords = &mut form.keywords;
+        match (keyword.as_str(), left.keywords.get(keyword)) {
+            (_, Some(old)) if old == new => {}
+            (_, None) | ("additionalProperties", Some(Value::Bool(false))) => keywords.set_copy(keyword, new),
+            ("type", Some(old)) if is_numeric(old) && is_numeric(new) => keywords.set_text(keyword, "integer"),
+            ("type" | "const", _) => return None,
+            ("properties", Some(old)) => {
+                let mut properties = Keywords::of(old);
+                properties.fill_in(&Keywords::of(new));
+                keywords.set(keyword, properties.into());
             }
-            ("type" | "const", ..) => return None,
-            ("properties", Value::Object(old), Value::Object(new)) => fill_in(old, new),
-            ("required", Value::Array(old), Value::Array(new)) => {
-                let added: Vec<_> = new.iter().filter(|name| !old.contains(name)).cloned().collect();
-                old.extend(added);
+            ("required", Some(old)) => {
+                let (mut required, mut added) = (strings(old), strings(new));
+                added.retain(|name| !required.contains(name));
+                required.append(&mut added);
+                keywords.set(keyword, names(&required));
             }
-            ("additionalProperties", old @ Value::Bool(false), new) => *old = new.clone(),
-            (bound, old, new) if bound.starts_with("min") && new.as_f64() > old.as_f64() => *old = new.clone(),
-            (bound, old, new) if bound.starts_with("max") && new.as_f64() < old.as_f64() => *old = new.clone(),
+            (bound, Some(old)) if bound.starts_with("min") && new.as_f64() > old.as_f64() => {
+                keywords.set_copy(bound, new)
+            }
+            (bound, Some(old)) if bound.starts_with("max") && new.as_f64() < old.as_f64() => {
+                keywords.set_copy(bound, new)
+            }
             _ => {}
         }
     }

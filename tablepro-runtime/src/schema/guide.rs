@@ -1,9 +1,8 @@
 //! Finds the place in an item's graph that a piece of its schema describes, since only the graph knows lifecycles.
 
-use serde_json::Value;
 use tablepro_contract::{Graph, Literal, Node, NodeId, PartId};
 
-use super::Keywords;
+use super::keywords::{Keywords, members};
 
 /// One form that a value may take.
 pub(super) struct Leaf {
@@ -27,16 +26,13 @@ pub(super) fn leaves(graph: Graph<'_>, node: NodeId) -> Vec<Leaf> {
 
 /// Takes from `leaves` the first that `form` could describe. `form` has one type, and at most one value.
 pub(super) fn take_leaf(graph: Graph<'_>, leaves: &mut Vec<Leaf>, form: &Keywords) -> Option<Leaf> {
-    let kind = form.get("type")?.as_str()?;
+    let kind = form.kind();
     let describes = |leaf: &Leaf| match (graph.nodes[leaf.node], kind) {
         (Node::Literal(literal), _) => form.get("const") == Some(&literal.to_json()),
         (Node::Null, "null") | (Node::Bool, "boolean") | (Node::List(_), "array") => true,
-        (Node::Integer(_), "integer") | (Node::Number(_), "number") | (Node::Text(_), "string") => {
-            !form.contains_key("const")
-        }
+        (Node::Integer(_), "integer") | (Node::Number(_), "number") | (Node::Text(_), "string") => !form.has("const"),
         (Node::Object(object), "object") => {
-            let mut properties = form.get("properties").and_then(Value::as_object).into_iter().flatten();
-            properties.all(|(name, schema)| match graph.find(object.fields, name) {
+            members(form.at("properties")).into_iter().all(|(name, schema)| match graph.find(object.fields, name) {
                 Some(field) => match (graph.nodes[graph.parts[field].node], schema.get("const")) {
                     (Node::Literal(Literal::Text(tag)), Some(value)) => value == tag,
                     _ => true,

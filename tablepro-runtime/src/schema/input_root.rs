@@ -2,134 +2,138 @@
 //!
 //! The schema can then no longer say which fields go together, so the descriptions do. The runtime still checks it.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tablepro_contract::Direction;
 
-use super::Keywords;
-use super::keywords::{any_of, append, branches, description, object, strings};
+use super::keywords::{Keywords, elements, members, names, strings};
+use super::spelling::{add_branches, join};
 
 /// One object that admits whatever any of `variants` does.
-pub(super) fn merge(mut variants: Vec<Keywords>) -> Keywords {
-    if variants.len() == 1 && variants[0]["properties"].as_object().is_some() && description(&variants[0]).is_empty() {
-        return variants.remove(0);
+pub(super) fn merge(variants: &[Keywords]) -> Keywords {
+    if let [only] = variants
+        && only.at("properties").is_object()
+        && only.description().is_empty()
+    {
+        return only.clone();
     }
-    let variants: Vec<Value> = variants.into_iter().map(Value::Object).collect();
-    let mut names: Vec<&str> = Vec::new();
-    for name in variants.iter().flat_map(fields) {
-        if !names.contains(&name) {
-            names.push(name);
+    let (mut all, mut tags, mut required) = (Vec::new(), Vec::new(), Vec::new());
+    for variant in variants {
+        for (name, _) in members(variant.at("properties")) {
+            if !all.contains(&name) {
+                all.push(name);
+                tags.extend(variants.iter().all(|variant| tag(variant, name).is_some()).then_some(name));
+                required.extend(variants.iter().all(|variant| requires(variant, name)).then_some(name));
+            }
         }
     }
-    let always = |name: &str| variants.iter().all(|variant| requires(variant, name));
-    let is_tag = |name: &&str| variants.iter().all(|variant| tag(variant, name).is_some());
-    let tags: Vec<_> = names.iter().copied().filter(is_tag).collect();
-
-    let mut root = object(json!({ "type": "object", "properties": {} }));
-    for &name in &names {
-        let property =
-            if tags.contains(&name) { tag_property(&variants, name) } else { property(&variants, name, &tags) };
-        root["properties"][name] = property.into();
+    let mut properties = Keywords::default();
+    for name in all {
+        let schema = if tags.contains(&name) { tag_property(variants, name) } else { property(variants, name, &tags) };
+        properties.set(name, schema.into());
     }
+    let mut root = Keywords::typed("object").with("properties", properties.into());
     if tags.is_empty() {
-        append(&mut root, "Send one of these sets of arguments:");
-        for variant in &variants {
-            let own = own_fields(variant, &variants);
-            append(
-                &mut root,
-                format!("- {}. {}", if own.is_empty() { "no more" } else { &own }, docs(variant)).trim_end(),
-            );
+        root.append("Send one of these sets of arguments:");
+        for variant in variants {
+            let own = own_fields(variant, variants, &|_| true);
+            root.append(&format!("- {}. {}", if own.is_empty() { "no more" } else { &own }, docs(variant)));
         }
     }
-    let required: Vec<_> = names.into_iter().filter(|name| always(name)).collect();
     if !required.is_empty() {
-        root.insert("required".into(), required.into());
+        root.set("required", names(&required));
     }
-    if variants.iter().all(|variant| variant["additionalProperties"] == false) {
-        root.insert("additionalProperties".into(), false.into());
+    if variants.iter().all(|variant| variant.at("additionalProperties") == false) {
+        root.set("additionalProperties", false.into());
     }
     root
 }
 
-fn fields(variant: &Value) -> impl Iterator<Item = &str> {
-    variant["properties"].as_object().into_iter().flat_map(Keywords::keys).map(String::as_str)
+#[inline(never)]
+fn field<'a>(variant: &'a Keywords, name: &str) -> Option<&'a Value> {
+    variant.at("properties").get(name)
 }
 
-fn requires(variant: &Value, name: &str) -> bool {
-    strings(&variant["required"]).any(|required| required == name)
+#[inline(never)]
+fn requires(variant: &Keywords, name: &str) -> bool {
+    strings(variant.at("required")).contains(&name)
 }
 
-fn tag<'a>(variant: &'a Value, name: &str) -> Option<&'a Value> {
-    match variant["properties"][name]["enum"].as_array()?.as_slice() {
+#[inline(never)]
+fn tag<'a>(variant: &'a Keywords, name: &str) -> Option<&'a Value> {
+    match elements(&field(variant, name)?["enum"]) {
         [only] if requires(variant, name) => Some(only),
         _ => None,
     }
 }
 
-fn docs(variant: &Value) -> String {
-    variant["description"].as_str().unwrap_or_default().replace('\n', " ")
+#[inline(never)]
+fn docs(variant: &Keywords) -> String {
+    variant.description().replace('\n', " ")
 }
 
-/// The fields of `variant` that are not the same in all of `others`, as a list in words.
-fn own_fields<'a>(variant: &Value, others: impl IntoIterator<Item = &'a Value> + Copy) -> String {
-    let is_shared = |name: &str| {
-        others
-            .into_iter()
-            .all(|other| other["properties"].get(name).is_some() && requires(other, name) == requires(variant, name))
-    };
-    let spell = |name| match tag(variant, name) {
-        Some(value) => format!("`{name}` = {value}"),
-        None => format!("`{name}`{}", if requires(variant, name) { "" } else { " (optional)" }),
-    };
-    fields(variant).filter(|name| !is_shared(name)).map(spell).collect::<Vec<_>>().join(", ")
+/// The `wanted` fields of `variant` that are not the same in all of `others`, as a list in words.
+fn own_fields(variant: &Keywords, others: &[Keywords], wanted: &dyn Fn(&str) -> bool) -> String {
+    let mut own = Vec::new();
+    for (name, _) in members(variant.at("properties")) {
+        let required = requires(variant, name);
+        if wanted(name) && !others.iter().all(|other| field(other, name).is_some() && requires(other, name) == required)
+        {
+            own.push(match tag(variant, name) {
+                Some(value) => format!("`{name}` = {value}"),
+                None => format!("`{name}`{}", if required { "" } else { " (optional)" }),
+            });
+        }
+    }
+    own.join(", ")
 }
 
-fn tag_property(variants: &[Value], name: &str) -> Keywords {
-    let value = |variant: &Value| {
+fn tag_property(variants: &[Keywords], name: &str) -> Keywords {
+    let mut forms = Vec::new();
+    for variant in variants {
         // Beside a second flattened enum, only what every variant with this tag has belongs to the tag.
-        let alike: Vec<_> = variants.iter().filter(|other| tag(other, name) == tag(variant, name)).collect();
-        let mut common = variant.clone();
-        if let Some(properties) = common["properties"].as_object_mut() {
-            properties.retain(|field, _| alike.iter().all(|other| other["properties"].get(field).is_some()));
+        let alike = || variants.iter().filter(|other| tag(other, name) == tag(variant, name));
+        let mut form = Keywords::typed("string");
+        form.set_copy("const", tag(variant, name).unwrap_or_default());
+        if alike().all(|other| other.description() == variant.description()) {
+            form.append(&docs(variant));
         }
-        let mut form = object(json!({ "type": "string", "const": tag(variant, name) }));
-        if alike.iter().all(|other| docs(other) == docs(variant)) {
-            append(&mut form, &docs(variant));
-        }
-        let own = own_fields(&common, variants);
+        let own = own_fields(variant, variants, &|name| alike().all(|other| field(other, name).is_some()));
         if !own.is_empty() {
-            append(&mut form, &format!("Takes {own}."));
+            form.append(&format!("Takes {own}."));
         }
-        form
-    };
-    any_of(variants.iter().map(value).collect(), Direction::Input)
+        forms.push(form);
+    }
+    join(&forms, Direction::Input)
 }
 
-fn property(variants: &[Value], name: &str, tags: &[&str]) -> Keywords {
-    let holders: Vec<_> = variants.iter().filter(|variant| variant["properties"].get(name).is_some()).collect();
-    let schemas: Vec<_> = holders.iter().map(|variant| object(variant["properties"][name].clone())).collect();
+fn property(variants: &[Keywords], name: &str, tags: &[&str]) -> Keywords {
+    let schemas: Vec<_> = variants.iter().filter_map(|variant| field(variant, name)).collect();
     if schemas.iter().all(|schema| *schema == schemas[0]) {
-        return schemas[0].clone();
+        return Keywords::of(schemas[0]);
     }
-    let (mut notes, mut forms) = (Keywords::new(), Vec::new());
-    for (variant, mut schema) in holders.into_iter().zip(schemas.clone()) {
-        let label: Vec<_> = tags.iter().filter_map(|name| tag(variant, name)).map(Value::to_string).collect();
-        let mut text = description(&schema).to_owned();
-        schema.remove("description");
-        if !schemas.iter().all(|other| other.get("default") == schema.get("default")) {
-            text.extend(schema.remove("default").map(|default| format!(" Default: {default}.")));
+    let (mut notes, mut forms) = (Keywords::default(), Vec::new());
+    for variant in variants {
+        let Some(mut schema) = field(variant, name).map(Keywords::of) else { continue };
+        let mut text = schema.description().to_owned();
+        schema.take("description");
+        if !schemas.iter().all(|other| other["default"] == *schema.at("default"))
+            && let Some(default) = schema.take("default")
+        {
+            text += &format!(" Default: {default}.");
         }
-        let is_common = schemas.iter().all(|other| description(other) == text);
-        let line = if is_common || label.is_empty() {
-            text.clone()
-        } else {
-            format!("With {}: {}", label.join(", "), text.trim())
-        };
-        if !text.is_empty() && !description(&notes).contains(&line) {
-            append(&mut notes, &line);
+        if !text.is_empty() {
+            if !tags.is_empty() && !schemas.iter().all(|other| other["description"] == text) {
+                let label: Vec<_> =
+                    tags.iter().map(|name| tag(variant, name).unwrap_or_default().to_string()).collect();
+                text = format!("With {}: {}", label.join(", "), text.trim());
+            }
+            if !notes.description().contains(&text) {
+                notes.append(&text);
+            }
         }
-        forms.extend(branches(schema));
+        add_branches(&mut forms, &schema);
     }
-    let mut merged = any_of(forms, Direction::Input);
-    merged.extend(notes);
+    let mut merged = join(&forms, Direction::Input);
+    merged.overwrite(&notes);
     merged
 }

@@ -8,21 +8,17 @@ mod input_root;
 mod keywords;
 mod portable;
 mod raw;
+mod spelling;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tablepro_contract::{Direction, Head, Output};
 
+use self::keywords::Keywords;
+pub(crate) use self::portable::PARTS;
 use self::portable::{Audience, Portable};
 pub(crate) use self::raw::{raw_input_schema, raw_output_schema};
 use crate::Notice;
-pub(crate) use crate::arguments::inspect_result;
 use crate::registry::Entry;
-
-/// In an [`outline`], the keyword that lists the parts of the graph that a field or a form stands for.
-pub(crate) const PARTS: &str = "x-parts";
-
-/// The keywords of one schema.
-type Keywords = Map<String, Value>;
 
 /// A server's choices about its schemas.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +36,16 @@ impl Default for SchemaOptions {
 /// The schema of an item's arguments.
 pub(crate) fn input_schema(entry: &Entry, options: SchemaOptions) -> Value {
     let raw = raw_input_schema(entry);
-    Portable::new(entry, &raw, Direction::Input, Audience::Clients(options)).input(entry.item().head.input).into()
+    Portable::new(entry, &raw, Direction::Input, Audience::Clients { closed_objects: options.closed_objects })
+        .input(entry.item().head.input)
+        .into()
 }
 
 /// The schema of an item's structured content, if it has any.
 pub(crate) fn output_schema(entry: &Entry) -> Option<Value> {
     let Output::Structured(node) = entry.item().head.output else { return None };
     let raw = raw_output_schema(entry)?;
-    Some(Portable::new(entry, &raw, Direction::Output, Audience::Clients(SchemaOptions::default())).output(node).into())
+    Some(Portable::new(entry, &raw, Direction::Output, Audience::Clients { closed_objects: false }).output(node).into())
 }
 
 /// The arguments or the structured content, for the reference: every schema is an `anyOf` of plain forms, each value
@@ -64,8 +62,10 @@ pub(crate) fn outline(entry: &Entry, direction: Direction) -> Option<Value> {
 /// The notices of an item and of its parts, by path.
 pub(crate) fn notices(entry: &Entry) -> Vec<&Notice> {
     let of_parts = (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
-    let mut notices: Vec<_> = entry.notice().into_iter().chain(of_parts).collect();
-    notices.sort_by_key(|notice| &notice.path);
+    let mut notices: Vec<&Notice> = Vec::new();
+    for notice in entry.notice().into_iter().chain(of_parts) {
+        notices.insert(notices.partition_point(|earlier| earlier.path <= notice.path), notice);
+    }
     notices.dedup();
     notices
 }
@@ -78,31 +78,24 @@ pub(crate) fn description(entry: &Entry) -> String {
 
 /// A tool as `tools/list` shows it in the newest revision of the protocol.
 pub(crate) fn tool_listing(entry: &Entry, options: SchemaOptions) -> Value {
-    let item = entry.item();
-    let hints = item.head.hints;
-    let mut tool = json!({
-        "name": item.head.name,
-        "annotations": {
-            "readOnlyHint": hints.read_only,
-            "destructiveHint": hints.destructive,
-            "idempotentHint": hints.idempotent,
-            "openWorldHint": hints.open_world,
-        },
-    });
-    tool["inputSchema"] = input_schema(entry, options);
-    if let Some(schema) = output_schema(entry) {
-        tool["outputSchema"] = schema;
-    }
+    let (head, mut tool, mut annotations) = (entry.item().head, Keywords::default(), Keywords::default());
+    annotations.set("readOnlyHint", head.hints.read_only.into());
+    annotations.set("destructiveHint", head.hints.destructive.into());
+    annotations.set("idempotentHint", head.hints.idempotent.into());
+    annotations.set("openWorldHint", head.hints.open_world.into());
+    tool.set_text("name", head.name);
     if let Some(title) = entry.definition.title {
-        tool["title"] = title.into();
-        tool["annotations"]["title"] = title.into();
+        tool.set_text("title", title);
+        annotations.set_text("title", title);
     }
-    let description = description(entry);
-    if !description.is_empty() {
-        tool["description"] = description.into();
+    tool.set("annotations", annotations.into());
+    tool.set("inputSchema", input_schema(entry, options));
+    if let Some(schema) = output_schema(entry) {
+        tool.set("outputSchema", schema);
     }
+    tool.append(&description(entry));
     if entry.has_notices() {
-        tool["_meta"] = json!({ "dev.tablepro/deprecations": notices(entry) });
+        tool.set("_meta", Keywords::default().with("dev.tablepro/deprecations", json!(notices(entry))).into());
     }
-    tool
+    tool.into()
 }

@@ -3,22 +3,28 @@
 //! The walk follows the item's graph alongside, through `guide`.
 
 use schemars::Schema;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tablepro_contract::{Direction, Graph, NOTICE_KEY, Node, NodeId, Part, PartId};
 
 use super::forms::{Expander, Form};
 use super::guide::{leaves, take_leaf};
-use super::keywords::{self, any_input, any_of, append, branches, description, object, prepend, strings};
-use super::{Keywords, PARTS, SchemaOptions, input_root};
+use super::input_root;
+use super::keywords::{Keywords, elements, empty, list, members, names, strings};
+use super::spelling::{self, add_branches, any_input};
 use crate::registry::Entry;
 
 /// How deep the arrays of an "any value" input are spelt out.
 const ANY_DEPTH: usize = 2;
 
+/// In an [`outline`](super::outline), the keyword that lists the parts of the graph that a field or a form stands for.
+pub(crate) const PARTS: &str = "x-parts";
+
 /// Who a schema is for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Audience {
-    Clients(SchemaOptions),
+    Clients {
+        closed_objects: bool,
+    },
     /// See [`outline`](super::outline).
     Reference,
 }
@@ -38,7 +44,7 @@ pub(super) struct Portable<'a> {
 #[derive(Clone, Copy)]
 struct Place<'a> {
     node: Option<NodeId>,
-    within: &'a [String],
+    within: &'a [usize],
     path: &'a str,
     /// Whether it is an input that may be left out, which is then the way to say null.
     optional: bool,
@@ -46,41 +52,46 @@ struct Place<'a> {
 
 impl<'a> Portable<'a> {
     pub fn new(entry: &'a Entry, raw: &'a Schema, direction: Direction, audience: Audience) -> Self {
-        let keeps_references = direction == Direction::Output && matches!(audience, Audience::Clients(_));
+        let keeps_references = direction == Direction::Output && audience != Audience::Reference;
         let (graph, expander) = (entry.checked_item().graph, Expander::new(raw, keeps_references));
         Self { entry, graph, raw, direction, audience, expander, kept: Vec::new() }
     }
 
     pub fn input(mut self, node: NodeId) -> Keywords {
         let (_, forms) = self.forms(self.raw.as_value(), Place::root(Some(node)));
-        let mut root = input_root::merge(forms);
+        let mut root = input_root::merge(&forms);
         // Clients of existing APIs read it without looking whether it is there.
-        root.entry("required").or_insert(json!([]));
+        root.set_if_absent("required", &names(&[]));
         root
     }
 
     pub fn output(mut self, node: NodeId) -> Keywords {
         let (notes, mut forms) = self.forms(self.raw.as_value(), Place::root(Some(node)));
         if self.entry.has_notices() {
-            let notice = json!({ "type": "string", "description": "Says what this call used that is going away." });
-            for properties in forms.iter_mut().filter_map(|form| form.get_mut("properties")) {
-                properties[NOTICE_KEY] = notice.clone();
+            let mut notice = Keywords::typed("string");
+            notice.append("Says what this call used that is going away.");
+            for form in forms.iter_mut().filter(|form| form.has("properties")) {
+                form.set(
+                    "properties",
+                    Keywords::of(form.at("properties")).with(NOTICE_KEY, notice.clone().into()).into(),
+                );
             }
         }
         let mut root = self.join(notes, forms);
-        root.insert("type".into(), "object".into());
-        root.entry("properties").or_insert(json!({}));
+        root.set_text("type", "object");
+        root.set_if_absent("properties", &empty());
         for notice in self.entry.item().head.errors.ids().filter_map(|code| self.entry.part_notice(code)) {
-            append(&mut root, &notice.text);
+            root.append(&notice.text);
         }
-        let mut definitions = Keywords::new();
-        while let Some((reference, node)) = self.kept.get(definitions.len()).cloned() {
-            let target = self.raw.pointer(&reference).unwrap_or_default();
-            let schema = self.schema(target, Place { within: &[reference], ..Place::root(node) });
-            definitions.insert(definition_name(definitions.len()), schema.into());
+        let (mut definitions, mut index) = (Keywords::default(), 0);
+        while let Some((reference, node)) = self.kept.get(index) {
+            let (target, number) = (self.raw.pointer(reference).unwrap_or_default(), self.expander.number(reference));
+            let schema = self.schema(target, Place { within: number.as_slice(), ..Place::root(*node) });
+            definitions.set(&definition_name(index), schema.into());
+            index += 1;
         }
         if !definitions.is_empty() {
-            root.insert("$defs".into(), definitions.into());
+            root.set("$defs", definitions.into());
         }
         root
     }
@@ -89,6 +100,7 @@ impl<'a> Portable<'a> {
         self.schema(self.raw.as_value(), Place::root(Some(node)))
     }
 
+    #[inline(never)]
     fn schema(&mut self, schema: &Value, place: Place<'_>) -> Keywords {
         let (notes, forms) = self.forms(schema, place);
         self.join(notes, forms)
@@ -96,12 +108,14 @@ impl<'a> Portable<'a> {
 
     fn join(&self, mut notes: Keywords, forms: Vec<Keywords>) -> Keywords {
         let mut joined = match self.audience {
-            Audience::Clients(_) => any_of(forms, self.direction),
-            Audience::Reference => Keywords::from_iter([("anyOf".into(), forms.into())]),
+            Audience::Clients { .. } => spelling::join(&forms, self.direction),
+            Audience::Reference => Keywords::any_of(forms),
         };
-        append(&mut notes, description(&joined));
-        notes.retain(|keyword, value| keyword != "default" || (self.direction == Direction::Input && !value.is_null()));
-        joined.extend(notes);
+        notes.append(joined.description());
+        if self.direction == Direction::Output || notes.at("default").is_null() {
+            notes.take("default");
+        }
+        joined.overwrite(&notes);
         joined
     }
 
@@ -109,21 +123,22 @@ impl<'a> Portable<'a> {
     fn forms(&mut self, schema: &Value, place: Place<'_>) -> (Keywords, Vec<Keywords>) {
         let expansion = self.expander.expand(schema, place.within, place.path);
         let mut leaves = place.node.map(|node| leaves(self.graph, node)).unwrap_or_default();
-        let guided = |form: &'_ Form| take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
-        let mut guided: Vec<_> = expansion.forms.iter().map(guided).zip(&expansion.forms).collect();
         // schemars puts the variants without docs first; the graph has them as they were declared.
-        guided.sort_by_key(|(leaf, _)| {
-            leaf.as_ref().map_or(PartId::MAX, |leaf| leaf.variants.last().copied().unwrap_or(0))
-        });
+        let mut guided = Vec::new();
+        for form in &expansion.forms {
+            let leaf = take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
+            let rank = leaf.as_ref().map_or(PartId::MAX, |leaf| leaf.variants.last().copied().unwrap_or(0));
+            guided.insert(guided.partition_point(|(earlier, _, _)| *earlier <= rank), (rank, leaf, form));
+        }
         let mut forms = Vec::new();
-        for (leaf, form) in guided {
+        for (_, leaf, form) in &guided {
             let inner = Place { node: leaf.as_ref().map(|leaf| leaf.node), within: &form.within, ..place };
-            let mut keywords = keywords::plain(&form.keywords, self.direction);
-            match form.keywords.get("type").and_then(Value::as_str) {
-                Some("object") => self.add_members(&mut keywords, form, inner),
-                Some("array") => self.add_items(&mut keywords, &form.keywords, inner),
-                None if self.direction == Direction::Input && matches!(self.audience, Audience::Clients(_)) => {
-                    forms.extend(any_input(ANY_DEPTH));
+            let mut keywords = spelling::plain(&form.keywords, self.direction);
+            match form.keywords.kind() {
+                "object" => self.add_members(&mut keywords, form, inner),
+                "array" => self.add_items(&mut keywords, &form.keywords, inner),
+                "" if self.direction == Direction::Input && self.audience != Audience::Reference => {
+                    forms.append(&mut any_input(ANY_DEPTH));
                     continue;
                 }
                 _ => {}
@@ -131,117 +146,117 @@ impl<'a> Portable<'a> {
             if let Some(Value::String(reference)) = keywords.get_mut("$ref") {
                 *reference = self.keep(reference, place.node);
             }
-            for &variant in leaf.iter().flat_map(|leaf| &leaf.variants) {
+            for &variant in leaf.as_ref().map_or(&[][..], |leaf| &leaf.variants) {
                 self.add_life(&mut keywords, variant);
             }
             forms.push(keywords);
         }
-        let is_null = |form: &Keywords| form.get("type").is_some_and(|kind| kind == "null");
-        if place.optional && !forms.iter().all(is_null) {
-            forms.retain(|form| !is_null(form));
+        if place.optional && !forms.iter().all(Keywords::is_null) {
+            forms.retain(|form| !form.is_null());
         }
         (expansion.notes, forms)
     }
 
     fn add_members(&mut self, keywords: &mut Keywords, form: &Form, place: Place<'_>) {
         let (graph, is_input) = (self.graph, self.direction == Direction::Input);
-        let get = |keyword| form.keywords.get(keyword).unwrap_or_default();
+        let get = |keyword| form.keywords.at(keyword);
         let shape =
             place.node.and_then(|node| if let Node::Object(shape) = graph.nodes[node] { Some(shape) } else { None });
-        let mut required: Vec<_> = strings(get("required")).collect();
-        let mut properties = Keywords::new();
-        for (name, schema) in get("properties").as_object().into_iter().flatten() {
+        let mut required = strings(get("required"));
+        let mut properties = Keywords::default();
+        for (name, schema) in members(get("properties")) {
             let field = shape.and_then(|shape| graph.find(shape.fields, name));
             if schema == false || field.is_some_and(|field| graph.parts[field].life.unstable) {
-                required.retain(|required| required != name);
+                required.retain(|required| *required != name);
                 continue;
             }
             let node =
                 field.map(|field| graph.parts[field].node).or(shape.and_then(|shape| Some(shape.entries?.value)));
-            let path = if place.path.is_empty() { name.clone() } else { format!("{}.{name}", place.path) };
-            let optional = is_input
-                && field.is_none_or(|field| !graph.parts[field].required)
-                && !required.contains(&name.as_str());
+            let path = if place.path.is_empty() { name.to_owned() } else { format!("{}.{name}", place.path) };
+            let optional =
+                is_input && field.is_none_or(|field| !graph.parts[field].required) && !required.contains(&name);
             let mut property = self.schema(schema, Place { node, path: &path, optional, ..place });
             field.inspect(|&field| self.add_life(&mut property, field));
-            properties.insert(name.clone(), property.into());
+            properties.set(name, property.into());
         }
-        keywords.insert("properties".into(), properties.into());
+        keywords.set("properties", properties.into());
         if !required.is_empty() {
-            keywords.insert("required".into(), required.into());
+            keywords.set("required", names(&required));
         }
 
-        let patterned = get("patternProperties").as_object().into_iter().flatten();
-        for pattern in
-            patterned.clone().map(|(pattern, _)| pattern.as_str()).chain(get("propertyNames")["pattern"].as_str())
-        {
-            append(keywords, &format!("Keys match `{pattern}`."));
+        let mut values = Vec::new();
+        for (pattern, schema) in members(get("patternProperties")) {
+            keywords.append(&format!("Keys match `{pattern}`."));
+            values.push(schema);
+        }
+        if let Value::String(pattern) = &get("propertyNames")["pattern"] {
+            keywords.append(&format!("Keys match `{pattern}`."));
         }
         let others = [get("additionalProperties"), get("unevaluatedProperties")];
-        let values: Vec<_> =
-            patterned.map(|(_, schema)| schema).chain(others).filter(|schema| schema.is_object()).collect();
+        values.extend(others);
+        values.retain(|schema| schema.is_object());
         // Only the graph tells a struct from a map that schemars leaves unconstrained.
-        let is_struct = shape.map_or(others.contains(&&Value::Bool(false)), |shape| {
-            shape.entries.is_none() || others.contains(&&Value::Bool(false))
-        });
+        let is_struct =
+            others.iter().any(|other| *other == false) || shape.is_some_and(|shape| shape.entries.is_none());
         if !values.is_empty() {
             let (node, path) = (shape.and_then(|shape| Some(shape.entries?.value)), format!("{}.*", place.path));
-            let schema = if let [only] = values[..] { only.clone() } else { json!({ "anyOf": values }) };
-            let values = self.schema(&schema, Place { node, path: &path, optional: false, ..place });
-            keywords.insert("additionalProperties".into(), values.into());
+            let schema = match values[..] {
+                [only] => only,
+                _ => &Keywords::any_of(values.into_iter().map(Keywords::of).collect()).into(),
+            };
+            let values = self.schema(schema, Place { node, path: &path, optional: false, ..place });
+            keywords.set("additionalProperties", values.into());
         } else if is_input
             && is_struct
             && !form.abridged
-            && matches!(self.audience, Audience::Clients(SchemaOptions { closed_objects: true }))
+            && self.audience == (Audience::Clients { closed_objects: true })
         {
-            keywords.insert("additionalProperties".into(), false.into());
+            keywords.set("additionalProperties", false.into());
         }
     }
 
     fn add_items(&mut self, keywords: &mut Keywords, form: &Keywords, place: Place<'_>) {
         let graph = self.graph;
-        let list = place.node.and_then(|node| if let Node::List(list) = graph.nodes[node] { Some(list) } else { None });
+        let shape =
+            place.node.and_then(|node| if let Node::List(list) = graph.nodes[node] { Some(list) } else { None });
         let path = format!("{}[]", place.path);
         let mut element = |schema, node| self.schema(schema, Place { node, path: &path, optional: false, ..place });
         let rest = form.get("items").filter(|items| *items != false);
         let Some(Value::Array(positions)) = form.get("prefixItems") else {
-            let items = element(rest.unwrap_or(&Value::Bool(true)), list.map(|list| list.rest));
-            return drop(keywords.insert("items".into(), items.into()));
+            let items = element(rest.unwrap_or(&Value::Bool(true)), shape.map(|list| list.rest));
+            return keywords.set("items", items.into());
         };
-        let node = |index| Some(graph.slice(list?.positions).get(index).map_or(list?.rest, |part: &Part| part.node));
-        let schemas: Vec<_> =
-            positions.iter().chain(rest).enumerate().map(|(index, schema)| element(schema, node(index))).collect();
-        if let Audience::Reference = self.audience {
-            return drop(keywords.insert("prefixItems".into(), schemas.into()));
+        let node = |index| Some(graph.slice(shape?.positions).get(index).map_or(shape?.rest, |part: &Part| part.node));
+        let mut schemas = Vec::new();
+        for schema in positions.iter().chain(rest) {
+            schemas.push(element(schema, node(schemas.len())));
+        }
+        if self.audience == Audience::Reference {
+            return keywords.set("prefixItems", list(schemas));
         }
         // Clients disagree on how a tuple is written, but all read `items` as "any of these".
-        let kind =
-            |schema: &Keywords| schema.get("type").and_then(Value::as_str).unwrap_or("any of `items`").to_owned();
-        let kinds: Vec<_> = schemas.iter().take(positions.len()).map(kind).collect();
-        append(keywords, &format!("In order: {}.", kinds.join(", ")));
+        let mut forms = Vec::new();
+        schemas.iter().for_each(|schema| add_branches(&mut forms, schema));
+        let takes_any = schemas.iter().any(Keywords::is_empty);
+        keywords.set("items", if takes_any { empty() } else { spelling::join(&forms, Direction::Input).into() });
+        schemas.truncate(positions.len());
+        let kinds: Vec<_> =
+            schemas.iter().map(|schema| schema.at("type").as_str().unwrap_or("any of `items`")).collect();
+        keywords.append(&format!("In order: {}.", kinds.join(", ")));
         if self.direction == Direction::Output
-            && kinds.iter().all(|kind| ["string", "integer", "number", "boolean"].contains(&kind.as_str()))
+            && kinds.iter().all(|kind| ["string", "integer", "number", "boolean"].contains(kind))
         {
-            keywords.insert("prefixItems".into(), json!(schemas[..positions.len()]));
+            keywords.set("prefixItems", list(schemas));
         }
-        let items = if schemas.iter().any(Keywords::is_empty) {
-            object(json!({}))
-        } else {
-            any_of(schemas.into_iter().flat_map(branches).collect(), Direction::Input)
-        };
-        keywords.insert("items".into(), items.into());
     }
 
     fn add_life(&self, keywords: &mut Keywords, part: PartId) {
-        if let Audience::Reference = self.audience {
-            keywords
-                .entry(PARTS)
-                .or_insert(json!([]))
-                .as_array_mut()
-                .into_iter()
-                .for_each(|parts| parts.push(part.into()));
+        if self.audience == Audience::Reference {
+            let mut parts = elements(keywords.at(PARTS)).to_vec();
+            parts.push(part.into());
+            keywords.set(PARTS, Value::Array(parts));
         } else if let Some(notice) = self.entry.part_notice(part) {
-            prepend(keywords, &notice.text);
+            keywords.prepend(&notice.text);
         }
     }
 

@@ -1,19 +1,19 @@
 //! An item's schemas as schemars gives them, with what `#[arg]` adds and the wrapping of results, and nothing else.
 
-use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
-use serde_json::{Value, json};
-use tablepro_contract::{Count, DefaultValue, Graph, Literal, Node, NodeId};
+use serde_json::Value;
+use tablepro_contract::{Count, DefaultValue, Direction, Graph, Literal, Node, NodeId};
 
-use super::Keywords;
 use super::forms::Expander;
 use super::guide::leaves;
+use super::keywords::{Keywords, names};
+use crate::contract::{generator, with_definitions};
 use crate::definition::Source;
 use crate::registry::Entry;
 
 /// The schema of an item's arguments, before it is made portable.
 pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
-    let (item, mut generator) = (entry.item(), SchemaSettings::draft2020_12().for_deserialize().into_generator());
+    let (item, mut generator) = (entry.item(), generator(Direction::Input));
     let (graph, roots) = (item.graph, leaves(item.graph, item.head.input));
     let field = |name: &str| {
         roots.iter().find_map(|root| match graph.nodes[root.node] {
@@ -21,50 +21,60 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
             _ => None,
         })
     };
-    let (mut properties, mut required, mut flattened) = (Keywords::new(), Vec::new(), Vec::new());
+    let (mut properties, mut required, mut flattened) = (Keywords::default(), Vec::new(), Vec::new());
     for parameter in entry.definition.parameters {
         let Source::Argument(describe) = parameter.source else { continue };
-        let mut schema = describe(&mut generator);
+        let schema = describe(&mut generator);
         if parameter.flatten {
             flattened.push(flattenable(schema, &generator));
         } else if let Some(field) = field(parameter.name) {
-            let keywords = schema.ensure_object();
-            add_limits(keywords, graph, field.node);
+            let mut keywords = keywords_of(schema);
+            add_limits(&mut keywords, graph, field.node);
             if !parameter.description.is_empty() {
-                keywords.insert("description".into(), parameter.description.into());
+                keywords.set_text("description", parameter.description);
             }
-            match field.default {
-                DefaultValue::None | DefaultValue::Known(Literal::Null) => {}
-                DefaultValue::Known(default) => drop(keywords.insert("default".into(), default.to_json())),
-                DefaultValue::Computed(default) => {
-                    keywords.extend(default().map(|default| ("default".into(), default)))
-                }
-            }
+            let default = match field.default {
+                DefaultValue::None | DefaultValue::Known(Literal::Null) => None,
+                DefaultValue::Known(default) => Some(default.to_json()),
+                DefaultValue::Computed(default) => default(),
+            };
+            default.into_iter().for_each(|default| keywords.set("default", default));
             required.extend(field.required.then_some(parameter.name));
-            properties.insert(parameter.name.into(), schema.into());
+            properties.set(parameter.name, keywords.into());
         }
     }
-    let mut root = json!({ "type": "object", "required": required });
-    root["properties"] = properties.into();
+    let root = object(properties, &required);
     if flattened.is_empty() {
-        return with_definitions(root, generator);
+        return with_definitions(schema_of(root), generator);
     }
     // `allOf` only comes near to flattening: a closed struct in it would refuse its neighbours' keys.
-    root["allOf"] = flattened.into();
-    let mut root = with_definitions(root, generator);
+    let root = with_definitions(schema_of(root.with("allOf", Value::Array(flattened))), generator);
     let forms = Expander::new(&root, true).expand(root.as_value(), &[], "").forms;
-    let mut merged =
-        schemars::json_schema!({ "anyOf": forms.into_iter().map(|form| form.keywords).collect::<Vec<_>>() });
-    merged.ensure_object().extend(root.ensure_object().remove_entry("$defs"));
-    merged
+    let mut merged = Keywords::any_of(forms.into_iter().map(|form| form.keywords).collect());
+    root.get("$defs").inspect(|definitions| merged.set_copy("$defs", definitions));
+    schema_of(merged)
 }
 
 /// The schema of an item's structured content, before it is made portable.
 pub(crate) fn raw_output_schema(entry: &Entry) -> Option<Schema> {
-    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-    let bare = (entry.definition.output_schema)(&mut generator)?.to_value();
-    let wrap = |bare| json!({ "type": "object", "properties": { "result": bare }, "required": ["result"] });
-    Some(with_definitions(if entry.wraps_result() { wrap(bare) } else { bare }, generator))
+    let mut generator = generator(Direction::Output);
+    let mut schema = (entry.definition.output_schema)(&mut generator)?;
+    if entry.wraps_result() {
+        schema = schema_of(object(Keywords::default().with("result", schema.to_value()), &["result"]));
+    }
+    Some(with_definitions(schema, generator))
+}
+
+fn object(properties: Keywords, required: &[&str]) -> Keywords {
+    Keywords::typed("object").with("required", names(required)).with("properties", properties.into())
+}
+
+fn keywords_of(mut schema: Schema) -> Keywords {
+    std::mem::take(schema.ensure_object()).into()
+}
+
+fn schema_of(keywords: Keywords) -> Schema {
+    Value::from(keywords).try_into().expect("an object is a schema")
 }
 
 /// Among other arguments, an `Option` is not null but left out.
@@ -73,52 +83,55 @@ fn flattenable(mut schema: Schema, generator: &SchemaGenerator) -> Value {
         && null["type"] == "null"
     {
         let name = value["$ref"].as_str().and_then(|reference| reference.rsplit('/').next());
-        let mut target = name.and_then(|name| generator.definitions().get(name)).unwrap_or(value).clone();
-        if target["type"] == "object"
-            && target.as_object_mut().is_some_and(|fields| fields.remove("required").is_some())
-        {
-            return target;
+        let mut target = Keywords::of(name.and_then(|name| generator.definitions().get(name)).unwrap_or(value));
+        if target.kind() == "object" && target.take("required").is_some() {
+            return target.into();
         }
-        *null = json!({ "type": "object" });
+        *null = Keywords::typed("object").into();
     }
     schema.into()
 }
 
-fn with_definitions(root: Value, mut generator: SchemaGenerator) -> Schema {
-    let mut root = Schema::try_from(root).expect("a schema is an object or a boolean");
-    let definitions = generator.take_definitions(true);
-    if !definitions.is_empty() {
-        root.insert("$defs".into(), definitions.into());
-    }
-    root
-}
-
 /// `#[arg]` limits are in the graph alone, since schemars sees only the parameter's type.
 fn add_limits(keywords: &mut Keywords, graph: Graph<'_>, node: NodeId) {
-    let count = |min, max, count: Count| {
-        [(min, (count.min > 0).then(|| count.min.into())), (max, (count.max < u64::MAX).then(|| count.max.into()))]
-    };
-    let limits: Vec<(&str, Option<Value>)> = match graph.nodes[node] {
+    match graph.nodes[node] {
         Node::Integer(range) => {
-            let bound = |bound| serde_json::Number::from_i128(bound).map(Value::Number);
-            vec![("minimum", bound(range.min)), ("maximum", bound(range.max))]
+            for (keyword, bound) in [("minimum", range.min), ("maximum", range.max)] {
+                serde_json::Number::from_i128(bound).into_iter().for_each(|bound| keywords.set(keyword, bound.into()));
+            }
         }
         Node::Number(range) => {
-            let bound = |bound: f64| bound.is_finite().then(|| Literal::number(bound).to_json());
-            vec![("minimum", bound(range.min)), ("maximum", bound(range.max))]
+            for (keyword, bound) in [("minimum", range.min), ("maximum", range.max)] {
+                if bound.is_finite() {
+                    keywords.set(keyword, Literal::number(bound).to_json());
+                }
+            }
         }
         Node::Text(text) => {
-            [&count("minLength", "maxLength", text.length)[..], &[("pattern", text.pattern.map(Value::from))]].concat()
+            add_count(keywords, "minLength", "maxLength", text.length);
+            text.pattern.inspect(|pattern| keywords.set_text("pattern", pattern));
         }
         Node::List(list) => {
-            if let Some(Value::Object(items)) = keywords.get_mut("items") {
-                add_limits(items, graph, list.rest);
+            if keywords.at("items").is_object() {
+                let mut items = Keywords::of(keywords.at("items"));
+                add_limits(&mut items, graph, list.rest);
+                keywords.set("items", items.into());
             }
-            let unique = ("uniqueItems", list.unique.then_some(Value::Bool(true)));
-            [&count("minItems", "maxItems", list.length)[..], &[unique]].concat()
+            add_count(keywords, "minItems", "maxItems", list.length);
+            if list.unique {
+                keywords.set("uniqueItems", true.into());
+            }
         }
-        Node::Object(object) => count("minProperties", "maxProperties", object.length).into(),
-        _ => Vec::new(),
-    };
-    keywords.extend(limits.into_iter().filter_map(|(keyword, value)| Some((keyword.to_owned(), value?))));
+        Node::Object(object) => add_count(keywords, "minProperties", "maxProperties", object.length),
+        _ => {}
+    }
+}
+
+fn add_count(keywords: &mut Keywords, min: &str, max: &str, count: Count) {
+    if count.min > 0 {
+        keywords.set(min, count.min.into());
+    }
+    if count.max < u64::MAX {
+        keywords.set(max, count.max.into());
+    }
 }

@@ -153,8 +153,10 @@ impl TestClient {
             let reply = TestReply(self.send(request(id, method, &params)).await.unwrap_or_default());
             let questions = reply.result()["inputRequests"].as_object().filter(|_| rounds < MOST_ROUNDS);
             let Some(questions) = questions else { return reply };
-            params["inputResponses"] =
-                questions.iter().map(|(key, question)| (key, self.inbox.answer(question))).collect();
+            params["inputResponses"] = json!({});
+            for (key, question) in questions {
+                params["inputResponses"][key] = self.inbox.answer(question);
+            }
             params["requestState"] = reply.result()["requestState"].clone();
             rounds += 1;
         }
@@ -197,7 +199,9 @@ impl TestClient {
     fn open(&self) -> &Value {
         self.introduction.get_or_init(|| {
             let send = |message: &str| protocol::receive(&self.peer(), message.as_bytes(), Arrival::default());
-            let opened = send(&request(0, "initialize", &self.hello().into_iter().collect()));
+            let mut params = Value::Null;
+            self.hello().into_iter().for_each(|(key, value)| params[key] = value);
+            let opened = send(&request(0, "initialize", &params));
             send(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
             if let Step::Ready(response) = opened { read(response)["result"].take() } else { Value::Null }
         })
@@ -206,9 +210,10 @@ impl TestClient {
 
 /// The name comes before the arguments, as real clients put it, and not where a sorted map would.
 fn request(id: u64, method: &str, params: &Value) -> String {
-    let mut members: Vec<_> = params.as_object().into_iter().flatten().collect();
-    members.sort_by_key(|(key, _)| *key != "name");
-    let members: Vec<_> = members.into_iter().map(|(key, value)| format!("{}:{value}", json!(key))).collect();
+    let mut members = Vec::new();
+    for (key, value) in params.as_object().into_iter().flatten() {
+        members.insert(if key == "name" { 0 } else { members.len() }, format!("{}:{value}", json!(key)));
+    }
     format!(r#"{{"jsonrpc":"2.0","id":{id},"method":{},"params":{{{}}}}}"#, json!(method), members.join(","))
 }
 
