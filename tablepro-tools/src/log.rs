@@ -10,6 +10,8 @@ use crate::id::Id;
 
 /// How much of a statement or a refusal is kept.
 const LOGGED_CHARACTERS: usize = 256;
+/// The code of [`Error::Forbidden`].
+const FORBIDDEN: &str = "FORBIDDEN";
 
 /// The stored log, or why there is none: a server whose home cannot be written still answers queries.
 #[derive(Clone)]
@@ -32,7 +34,8 @@ impl Log {
     /// Makes this the server's log.
     pub fn attach(&self, server: Server) -> Server {
         let log = self.clone();
-        let server = self.0.iter().cloned().fold(server, Server::sqlite_log);
+        let keep = |server: Server, log: &SqliteLog| server.state(log.clone()).activity_sink(Unrepeated(log.clone()));
+        let server = self.0.iter().fold(server, keep);
         server.middleware(record_refusal).while_serving(move |service| {
             let (log, process) = (log.clone(), format!("Process {}", std::process::id()));
             log.record(&Activity::new("admin", "server.started").details(&process));
@@ -50,7 +53,11 @@ pub(crate) fn query_activity(connection: Id, masked_sql: &str, succeeded: bool) 
         .level(Level::Debug)
         .outcome(if succeeded { "success" } else { "error" })
         .subject(connection.to_string())
-        .details(masked_sql.chars().take(LOGGED_CHARACTERS).collect::<String>())
+        .details(shortened(masked_sql))
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(LOGGED_CHARACTERS).collect()
 }
 
 /// The one argument that is logged. Tools, resources and links each have their own name for it.
@@ -60,16 +67,37 @@ struct Addressed {
     connection_id: Id,
 }
 
+/// Logs a forbidden use as denied, with its reason and connection.
 async fn record_refusal(call: Call, next: Next) -> Outcome {
     let outcome = next.run().await;
-    if let Some(error) = outcome.as_ref().err().filter(|error| error.code() == "FORBIDDEN") {
-        // `open` reports a link's refusal itself, and needs no warning beside it.
-        let level = if call.kind() == Kind::UrlAction { Level::Debug } else { Level::Warn };
-        let details: String = format!("{}: {}", call.name(), error.message()).chars().take(LOGGED_CHARACTERS).collect();
-        let mut entry = Activity::new("access", "access.denied").level(level).outcome("denied").details(details);
-        entry.subject =
-            serde_json::from_str(call.arguments()).ok().map(|Addressed { connection_id }| connection_id.to_string());
-        call.context().record(entry);
+    if let Some(error) = outcome.as_ref().err().filter(|error| error.code() == FORBIDDEN) {
+        let entry = match call.kind() {
+            Kind::Resource => Activity::new("resource", "resource.read").level(Level::Warn),
+            // `open` reports a link's refusal itself, and needs no warning beside it.
+            Kind::UrlAction => Activity::new("link", "link.open").level(Level::Debug),
+            _ => Activity::new("tool", format!("tool.{}", call.name())).level(Level::Warn),
+        };
+        let mut details = shortened(error.message());
+        if let Ok(Addressed { connection_id }) = serde_json::from_str(call.arguments()) {
+            details += &format!(" (connection {connection_id})");
+        }
+        call.context().record(entry.outcome("denied").subject(call.name()).details(details));
     }
     outcome
+}
+
+/// Leaves out the runtime's own entry for a forbidden use, which has only the error's code.
+struct Unrepeated(SqliteLog);
+
+impl ActivitySink for Unrepeated {
+    fn record(&self, activity: &Activity) {
+        let is_use = matches!(activity.category.as_str(), "tool" | "resource" | "link");
+        if !is_use || activity.details.as_deref() != Some(FORBIDDEN) {
+            self.0.record(activity);
+        }
+    }
+
+    fn flush(&self) {
+        self.0.flush();
+    }
 }

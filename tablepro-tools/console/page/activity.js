@@ -106,7 +106,7 @@ function filter(label, any, values) {
 function row(entry, known, isNew = false) {
   const named = entry.subject?.replace(/\{\?.*/, "");
   const subject = named && !entry.action.endsWith(named) && connectionName(known, named);
-  const details = entry.details ?? "";
+  const details = (entry.details ?? "").replace(/(?<=\(connection )[\dA-F-]{36}/, (id) => connectionName(known, id));
   const pill = entry.deprecated ? "deprecated" : entry.outcome;
   const cells = [
     [time(entry.time)],

@@ -62,8 +62,13 @@ export function prose(text) {
 }
 
 /** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {unknown} error */
 export function failure(error) {
-  return el("div", { className: "banner bad", role: "alert" }, error instanceof Error ? error.message : String(error));
+  return el("div", { className: "banner bad", role: "alert" }, messageOf(error));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { activityView } from "./activity.js";
 import { get, signIn } from "./api.js";
 import { approvalsView } from "./approvals.js";
-import { changeDetector, el, empty, fill, part, prose } from "./dom.js";
+import { changeDetector, el, empty, fill, messageOf, part, prose } from "./dom.js";
 import { tabList, tabView } from "./tabs.js";
 import { tokensView } from "./tokens.js";
 
@@ -64,7 +64,7 @@ async function reporting(step) {
     await step();
     part("trouble").hidden = true;
   } catch (error) {
-    fill(part("trouble"), prose(error instanceof Error ? error.message : String(error)));
+    fill(part("trouble"), prose(messageOf(error)));
     part("trouble").hidden = false;
   }
 }

@@ -99,15 +99,14 @@ function showQuery(tab, sql, body) {
   });
   const [report, result] = [el("div"), el("div", "tab", empty("Not run yet", "Nothing runs until you press Run."))];
   const run = button("Run", "primary", report, async () => {
-    const send = (/** @type {boolean} */ confirmed, text = editor.value) =>
-      post(`tabs/${tab.id}/run`, { sql: text, confirmed });
     const text = editor.value;
+    const send = (/** @type {boolean} */ confirmed) => post(`tabs/${tab.id}/run`, { sql: text, confirmed });
     fill(result);
-    let reply = await send(false, text);
+    let reply = await send(false);
     if (reply.confirm) {
       const effect = reply.confirm === "destructive" ? "destroys data, and cannot be undone" : "changes the database";
       if (!confirm(`This statement ${effect}. Run it?`)) return;
-      reply = await send(true, text);
+      reply = await send(true);
     }
     const [count, noun] = reply.columns.length ? [reply.rows.length, ""] : [reply.rows_affected, " changed"];
     const summary = `${reply.more ? "The first " : ""}${count.toLocaleString()} ${count === 1 ? "row" : "rows"}${noun} · ${duration(reply)}`;

@@ -95,11 +95,11 @@ test("a person approves a pairing, sees a call arrive in the log, and opens a ta
   await call("execute_query", { connection_id: shop, query: "SELECT status, sum(total) FROM orders GROUP BY status" });
   await call("execute_query", { connection_id: shop, query: "DELETE FROM orders WHERE id = 1" });
   assert.match(await row("sum(total)").innerText(), /success.*query\.executed.*Raycast.*Shop/s);
-  assert.match(await row("access.denied").innerText(), /lacks tools:write/);
+  assert.match(await row("lacks tools:write").innerText(), /denied.*tool\.execute_query.*connection Shop/s);
   await screenshot("activity");
   await page.getByLabel("Outcome").selectOption("denied");
   await row("sum(total)").waitFor({ state: "detached" });
-  await row("access.denied").waitFor();
+  await row("lacks tools:write").waitFor();
   await page.getByRole("heading", { name: "Activity" }).click();
 
   await call("open_table_tab", { connection_id: shop, table_name: "orders" });

@@ -41,6 +41,11 @@ pub enum AddressError {
     /// A password stands where it would be taken for a name, and so be stored and shown.
     #[error("the URL's options go after a ?, joined by &, as in mysql://host/database?user=ann&password=secret")]
     MisplacedPassword,
+    /// What follows a `?` may be options or the rest of a password.
+    #[error(
+        "the URL can be read in two ways; write a ? or / in its password as %3F or %2F, and an @ in an option as %40"
+    )]
+    Ambiguous,
     /// A TLS option is not understood. Ignoring it could leave the connection unprotected.
     #[error(
         "the URL has a TLS option that is not understood; use sslmode (disable, prefer, require, verify-ca or \
@@ -91,7 +96,7 @@ fn sqlite(path: &str) -> Result<Address, AddressError> {
 
 fn server(kind: Kind, rest: &str) -> Result<Address, AddressError> {
     let mut address = Address { target: Target::new(kind), password: None };
-    let (login, rest) = split_login(rest);
+    let (login, rest) = split_login(rest)?;
     let (username, password) = login.split_once(':').unwrap_or((login, ""));
     let (location, query) = rest.split_once('?').unwrap_or((rest, ""));
     let (authority, database) = location.split_once('/').unwrap_or((location, ""));
@@ -103,7 +108,7 @@ fn server(kind: Kind, rest: &str) -> Result<Address, AddressError> {
         address.set(key, decode(value))?;
     }
     for (key, value) in query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "true"))) {
-        address.set(&key.to_ascii_lowercase().replace(['-', '_'], ""), decode(value))?;
+        address.set(&option_name(key), decode(value))?;
     }
     let target = &mut address.target;
     let shown = target.to_string().to_ascii_lowercase();
@@ -120,7 +125,7 @@ fn server(kind: Kind, rest: &str) -> Result<Address, AddressError> {
 }
 
 /// Splits at the `@` that ends the login. The password may hold a raw `@` or `?`, and the query a raw `@`.
-fn split_login(rest: &str) -> (&str, &str) {
+fn split_login(rest: &str) -> Result<(&str, &str), AddressError> {
     let starts_query = |at: &usize| {
         let location = rest[..*at].rsplit('@').next().unwrap_or_default();
         let key = rest[at + 1..].split_once('=').map(|(key, _)| key);
@@ -128,7 +133,30 @@ fn split_login(rest: &str) -> (&str, &str) {
             && key.is_some_and(|key| !key.contains('@'))
     };
     let query = rest.match_indices('?').map(|(at, _)| at).find(starts_query).unwrap_or(rest.len());
-    rest[..query].rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]))
+    let (location, options) = rest.split_at(query);
+    // In `ann:12/ab?c=d@db`, one reading would show the password and the other could send it to a stranger.
+    if location.contains(':') && options.split(['?', '&']).any(may_end_a_password) {
+        return Err(AddressError::Ambiguous);
+    }
+    Ok(location.rfind('@').map_or(("", rest), |at| (&rest[..at], &rest[at + 1..])))
+}
+
+/// Whether an option has an `@` where its kind of value has none.
+fn may_end_a_password(option: &str) -> bool {
+    let Some((before, after)) = option.rsplit_once('@') else { return false };
+    let Some((key, value)) = before.split_once('=') else { return true };
+    match option_name(key).as_str() {
+        "password" => false,
+        "user" | "username" | "applicationname" | "options" => after.contains(['/', ':']),
+        "host" | "socket" | "unixsocket" | "socketpath" | "sslrootcert" | "sslca" | "sslcert" | "sslkey" => {
+            !value.contains(std::path::is_separator)
+        }
+        _ => true,
+    }
+}
+
+fn option_name(key: &str) -> String {
+    key.to_ascii_lowercase().replace(['-', '_'], "")
 }
 
 fn split_port(authority: &str) -> Option<(&str, &str)> {

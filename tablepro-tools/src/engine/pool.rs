@@ -33,37 +33,34 @@ const DRAIN_TIME: Duration = Duration::from_millis(20);
 
 /// The pool of each connection in use.
 #[derive(Default)]
-pub struct Pools(Mutex<HashMap<Id, Arc<Pool>>>);
+pub struct Pools {
+    open: Mutex<HashMap<Id, Arc<Pool>>>,
+    /// Every job holds a receiver until it ends, even if its pool has been closed.
+    shutting_down: watch::Sender<bool>,
+}
 
 impl Pools {
     /// The connection's pool. It logs in when it is first given a job.
     pub fn get(&self, connection: &Connection) -> Arc<Pool> {
-        lock(&self.0).entry(connection.id).or_insert_with(|| Arc::new(Pool::new(connection.clone()))).clone()
+        let new = || Arc::new(Pool::new(connection.clone(), self.shutting_down.clone()));
+        lock(&self.open).entry(connection.id).or_insert_with(new).clone()
     }
 
     /// When the connection was opened and last used, if it is open.
-    pub fn activity(&self, connection: Id) -> Option<Activity> {
-        *lock(&lock(&self.0).get(&connection)?.activity)
+    pub(crate) fn activity(&self, connection: Id) -> Option<Activity> {
+        *lock(&lock(&self.open).get(&connection)?.activity)
     }
 
     /// Closes the connection. Statements that are running go on to their end.
-    pub fn close(&self, connection: Id) {
-        lock(&self.0).remove(&connection);
+    pub(crate) fn close(&self, connection: Id) {
+        lock(&self.open).remove(&connection);
     }
 
     /// Gives running statements a moment to end, then stops them, so that none is left on a server after the exit.
-    pub async fn shut_down(&self) {
-        if timeout(SHUTDOWN_TIME, self.until_idle()).await.is_err() {
-            for pool in lock(&self.0).values() {
-                pool.shutting_down.send_replace(true);
-            }
-            self.until_idle().await;
-        }
-    }
-
-    async fn until_idle(&self) {
-        while lock(&self.0).values().any(|pool| pool.turns.available_permits() < MAX_SESSIONS) {
-            sleep(Duration::from_millis(5)).await;
+    pub(crate) async fn shut_down(&self) {
+        if timeout(SHUTDOWN_TIME, self.shutting_down.closed()).await.is_err() {
+            self.shutting_down.send_replace(true);
+            self.shutting_down.closed().await;
         }
     }
 }
@@ -91,7 +88,7 @@ pub struct Pool {
 type Reply = oneshot::Sender<Result<(Fetch, Duration), Fault>>;
 
 impl Pool {
-    fn new(connection: Connection) -> Self {
+    fn new(connection: Connection, shutting_down: watch::Sender<bool>) -> Self {
         let engine = engine_for(connection.target.kind.dialect());
         Self {
             connection,
@@ -99,7 +96,7 @@ impl Pool {
             turns: Semaphore::new(MAX_SESSIONS),
             idle: Mutex::default(),
             activity: Mutex::default(),
-            shutting_down: watch::Sender::new(false),
+            shutting_down,
         }
     }
 
@@ -131,6 +128,7 @@ impl Pool {
     }
 
     async fn drive(self: Arc<Self>, mut job: Job, fetch: Fetch, mut reply: Reply) {
+        let _running = self.shutting_down.subscribe();
         let target = &self.connection.target;
         if job.place.schema.is_none() && job.place.database.as_ref().is_none_or(|name| *name == target.database) {
             job.place.schema.clone_from(&target.schema);

@@ -8,18 +8,24 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 use crate::home::expand_tilde;
 
+const BUFFER_BYTES: usize = 64 << 10;
+
 /// A file being written. It gets its name only on [`commit`](Self::commit).
-pub struct ExportFile {
+pub(crate) struct ExportFile {
     path: PathBuf,
     temporary: BufWriter<NamedTempFile>,
+    /// Dropped after the file.
+    made: NewFolders,
 }
+
+/// The folders that were made for a file, the deepest first. Those left empty go when this is dropped.
+struct NewFolders(Vec<PathBuf>);
 
 impl ExportFile {
     /// Starts the file at `requested`, which is absolute or relative to `folder`.
     pub fn create(folder: &Path, requested: &str) -> Result<Self> {
-        let folder = std::fs::create_dir_all(folder)
-            .and_then(|()| folder.canonicalize())
-            .map_err(|error| Error::Storage(format!("cannot use the export folder {}: {error}", folder.display())))?;
+        let folder = resolve(folder)
+            .ok_or_else(|| Error::Storage(format!("the export folder {} leads nowhere", folder.display())))?;
         let path = resolve(&folder.join(expand_tilde(requested)))
             .filter(|path| path.starts_with(&folder) && *path != folder && !requested.contains('\0'))
             .filter(|_| !requested.ends_with(std::path::is_separator))
@@ -28,13 +34,15 @@ impl ExportFile {
             return Err(already_exists(&path));
         }
         let parent = path.parent().unwrap_or(&folder);
+        let made = NewFolders(parent.ancestors().take_while(|folder| !folder.exists()).map(Into::into).collect());
         let temporary = std::fs::create_dir_all(parent).and_then(|()| NamedTempFile::new_in(parent));
-        Ok(Self { temporary: BufWriter::new(temporary.map_err(|error| failed(&path, &error))?), path })
+        let temporary = BufWriter::with_capacity(BUFFER_BYTES, temporary.map_err(|error| failed(&path, &error))?);
+        Ok(Self { path, temporary, made })
     }
 
     /// Gives the file its name, unless another has taken it meanwhile, and returns that path.
     pub fn commit(self) -> Result<PathBuf> {
-        let Self { path, temporary } = self;
+        let Self { path, temporary, made: _made } = self;
         let persist = |file: NamedTempFile| {
             file.as_file().sync_all()?;
             Ok(file.persist_noclobber(&path)?)
@@ -43,6 +51,14 @@ impl ExportFile {
             Ok(_) => Ok(path),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(already_exists(&path)),
             Err(error) => Err(failed(&path, &error)),
+        }
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            let _ = std::fs::remove_dir(folder);
         }
     }
 }

@@ -3,5 +3,5 @@
 mod encoder;
 mod file;
 
-pub use encoder::{Encoder, Format};
-pub use file::ExportFile;
+pub(crate) use encoder::{Encoder, Format};
+pub(crate) use file::ExportFile;

@@ -94,8 +94,16 @@ async fn import(
     if gate.home.path().canonicalize().is_ok_and(|home| PathBuf::from(&target.database).starts_with(home)) {
         return Err(LinkError::InvalidParameter("database", "is one of this server's own files".into()));
     }
-    let tunnel = ignored.ssh.as_deref().is_some_and(|ssh| !["", "0", "false"].contains(&ssh));
-    let warning = if tunnel { " The link asks for an SSH tunnel, which this server cannot make." } else { "" };
+    let warning = if ignored.asks_for_tunnel() {
+        format!(
+            " The link asks for an SSH tunnel, which this server cannot make: its SSH settings are dropped, and {}:{} is \
+             reached straight from this machine, where that may be another database. To tunnel, forward a port with \
+             `ssh -L` and save that one.",
+            target.host, target.port
+        )
+    } else {
+        String::new()
+    };
     let mut question =
         Question::new("Save this connection from a link?", &format!("Clients may then read from it.{warning}"))
             .on(&connection)
@@ -174,6 +182,11 @@ impl Import {
 }
 
 impl Ignored {
+    fn asks_for_tunnel(&self) -> bool {
+        let names_a_server = given(&self.ssh_host).or(given(&self.ssh_jump_hosts)).is_some();
+        given(&self.ssh).map_or(names_a_server, |ssh| !["0", "false"].contains(&ssh))
+    }
+
     fn names(&self) -> Option<String> {
         let members = serde_json::to_value(self).ok()?;
         let names: Vec<_> =

@@ -27,9 +27,12 @@ impl Dialect {
         let doubled = text.replace('\'', "''");
         match self {
             Self::MySql => format!("'{}'", doubled.replace('\\', "\\\\").replace('\0', "\\0")),
-            // SQLite stops reading a statement at a NUL.
-            Self::Sqlite => format!("'{}'", doubled.replace('\0', "'||char(0)||'")),
-            Self::Postgres => format!("'{doubled}'"),
+            // SQLite stops reading a statement at a NUL, and refuses a chain of a thousand `||`.
+            Self::Sqlite if text.contains('\0') => {
+                let escaped = doubled.replace('\\', r"\b").replace('\0', r"\0");
+                format!(r"replace(replace('{escaped}', '\0', char(0)), '\b', '\')")
+            }
+            Self::Sqlite | Self::Postgres => format!("'{doubled}'"),
         }
     }
 

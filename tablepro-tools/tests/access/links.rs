@@ -142,6 +142,16 @@ fn import_saves_what_was_approved_and_never_a_password() {
 }
 
 #[test]
+fn import_says_where_a_connection_goes_without_its_ssh_tunnel() {
+    let machine = Machine::new();
+    for (name, ssh, warns) in [("a", "ssh=1", true), ("b", "sshHost=gate", true), ("c", "ssh=0&sshHost=gate", false)] {
+        let said =
+            machine.output(&["open", "--yes", &format!("tablepro://import?name={name}&host=db&type=mysql&{ssh}")]);
+        assert_eq!(said.contains("SSH settings are dropped, and db:3306 is reached straight"), warns, "{said}");
+    }
+}
+
+#[test]
 fn import_takes_an_sqlite_file_that_exists_and_refuses_what_could_loosen_a_guard() {
     let machine = Machine::new();
     machine.token("a", &[]);

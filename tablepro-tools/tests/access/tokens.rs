@@ -111,10 +111,22 @@ fn each_scope_allows_its_statements_and_no_more() {
     owner.result("confirm_destructive_operation", empty);
     assert_eq!(machine.count_rows("shop"), 0);
 
-    let refusal = machine.logged("access.denied", "denied");
-    assert_eq!([&refusal["caller_name"], &refusal["subject"]], ["readOnly", &id]);
+    assert_eq!(machine.logged("tool.execute_query", "denied")["caller_name"], "readOnly");
     assert_eq!(machine.logged("tool.confirm_destructive_operation", "denied")["caller_name"], "readWrite");
     assert_eq!(machine.logged("query.executed", "success")["details"], delete);
+}
+
+#[test]
+fn forbidden_use_is_logged_once_with_its_reason_and_connection() {
+    let machine = Machine::new();
+    let id = machine.save("payroll", &["--access", "blocked"]);
+    let reason = "External access is disabled for this connection";
+    machine.run(&["call", "list_tables", &format!("connection_id={id}")]).fails_with(reason);
+    machine.run(&["open", &format!("tablepro://connect/{id}")]).fails_with(reason);
+    let log = machine.json(&["activity", "--json"]);
+    assert_eq!(column(&log, "action"), ["tool.list_tables", "link.open"]);
+    assert_eq!(column(&log, "outcome"), ["denied"; 2]);
+    assert_eq!(column(&log, "details"), [&format!("{reason} (connection {id})"); 2]);
 }
 
 #[test]

@@ -32,6 +32,9 @@ fn urls_are_read_as_people_paste_them() {
             "mysql://root@/run/my.sock:3306/shop",
             None,
         ),
+        ("mysql://ann:12%2Fab%3Fc=d@db/shop", "mysql://ann@db:3306/shop", Some("12/ab?c=d")),
+        ("mysql://ann:12/ab@db/shop?sslca=/home/ann@corp/ca.pem", "mysql://ann@db:3306/shop", Some("12/ab")),
+        ("postgres://ann@db/shop?tag=ann@corp", "postgresql://ann@db:5432/shop", None),
         ("mariadb://root@db", "mariadb://root@db:3306/", None),
     ] {
         let address: Address = url.parse().unwrap();
@@ -73,6 +76,17 @@ fn no_error_or_debug_output_repeats_a_password() {
         assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
     }
     assert!(!format!("{:?}", connection("mysql://ann:hunter2@db/shop", false)).contains("hunter2"));
+}
+
+#[test]
+fn a_raw_password_that_reads_as_a_port_and_options_is_refused_unseen() {
+    for password in
+        ["12/hunter2?c=d", "/hunter2?c=d", "12?hunter2=d", "p@hunter2?c=d", "1/hunter2?c=d&e", "1/hunter2?user=d"]
+    {
+        let error =
+            format!("postgres://ann:{password}@db/shop?sslmode=require").parse::<Address>().unwrap_err().to_string();
+        assert!(error.contains("read in two ways") && !error.contains("hunter2"), "{password}: {error}");
+    }
 }
 
 #[test]

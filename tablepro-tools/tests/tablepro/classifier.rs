@@ -232,13 +232,24 @@ fn size_and_nesting_are_bounded() {
 
 #[test]
 fn passwords_are_masked_and_other_text_is_kept() {
-    for (dialect, sql, masked) in [
-        (MySql, "CREATE USER 'ann'@'%' IDENTIFIED BY 'x'", "CREATE USER 'ann'@'%' IDENTIFIED BY '***'"),
-        (MySql, "SET PASSWORD = PASSWORD(\"x\")", "SET PASSWORD = PASSWORD('***')"),
-        (Postgres, "SELECT dblink('host=a password=x', 'SELECT 1')", "SELECT dblink('***', 'SELECT 1')"),
-        (Postgres, "SELECT password, 'kept' FROM users", "SELECT password, 'kept' FROM users"),
+    // Each `§` stands for a password.
+    for (dialect, sql) in [
+        (
+            MySql,
+            "CREATE USER 'ann'@'%' IDENTIFIED BY '§', 'bob'@'%' IDENTIFIED VIA a USING '§' OR b USING '§' COMMENT 'kept'",
+        ),
+        (MySql, "SET PASSWORD FOR 'ann'@'%' = PASSWORD('§' '§') REPLACE '§'"),
+        (MySql, "EXECUTE IMMEDIATE 'CREATE USER ann IDENTIFIED BY ''§'' ACCOUNT LOCK'"),
+        (MySql, "SELECT 'kept' FROM users WHERE password = '§' AND name = 'ann'"),
+        (Postgres, "ALTER ROLE ann PASSWORD '§' VALID UNTIL '2030-01-01'"),
+        (Postgres, "DO $do$ BEGIN CREATE ROLE ann PASSWORD '§'; RAISE NOTICE 'kept'; END $do$"),
+        (Postgres, "CREATE USER MAPPING FOR ann SERVER s OPTIONS (user 'ann', password '§', role 'kept')"),
+        (Postgres, "UPDATE users SET password = crypt('§', salt), name = 'Ann' WHERE email = 'ann@example.com'"),
+        (Postgres, "UPDATE users SET password = CASE WHEN a AND b THEN '§' ELSE '§' END WHERE c = 'kept'"),
+        (Postgres, "SELECT dblink('host=a password=§', 'SELECT 1'), dblink('postgres://ann:§@db/shop', 'SELECT 2')"),
+        (Postgres, "SELECT password, 'https://example.com:8443/@ann' FROM users WHERE note LIKE '%password=%'"),
     ] {
-        assert_eq!(without_passwords(sql, dialect), masked);
+        assert_eq!(without_passwords(&sql.replace('§', "hunter/2"), dialect), sql.replace('§', "***"));
     }
 }
 

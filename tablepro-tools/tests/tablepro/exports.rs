@@ -112,6 +112,35 @@ async fn a_number_in_any_kind_of_sqlite_blob_column_is_not_quoted() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn sqlite_text_with_any_number_of_nuls_loads_back() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    scratch.run(
+        r"CREATE TABLE query (a TEXT);
+          CREATE TABLE v AS SELECT CAST(zeroblob(5000) AS TEXT) || '\0 \b \' || char(0) || '0''\' AS a",
+    );
+    scratch.run(inline(&Client::reading(&scratch), "sql", "SELECT a FROM v").await.as_str().unwrap());
+    assert_eq!(scratch.run("SELECT typeof(a), hex(a) FROM query"), scratch.run("SELECT 'text', hex(a) FROM v"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_failed_export_leaves_no_folder_that_it_made() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    let client = Client::reading(&scratch);
+    let fails = async |sql: &str, path: &str| {
+        let arguments = json!({ "format": "csv", "query": sql, "output_path": path });
+        assert!(client.try_tool("export_data", arguments).await.is_error());
+    };
+    fails("SELECT 1", "../a.csv").await;
+    fails("SELECT missing", "a/b/c.csv").await;
+    fails("SELECT 1", &format!("a/{}/c.csv", "b".repeat(300))).await;
+    assert!(!scratch.downloads().exists());
+
+    std::fs::create_dir_all(scratch.downloads().join("own")).unwrap();
+    fails("SELECT missing", "own/new/c.csv").await;
+    assert_eq!(scratch.downloads().join("own").read_dir().unwrap().count(), 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_formula_stays_text_and_a_negative_number_a_number() {
     let scratch = Scratch::new(Engine::Sqlite);
     let sql = r#"SELECT '=1+1' AS "=a", '@SUM(A1)' b, '-2+3' c, ' +A1' d, '''=x' e, -5 f, '-5.5' g, '''tis' h"#;

@@ -64,14 +64,20 @@ async fn cancelling_a_call_stops_its_statement(engine: Engine) {
 }
 
 async fn a_statement_does_not_outlive_the_program(engine: Engine) {
-    let scratch = Scratch::new(engine);
-    let mut server = Process::serve(&scratch);
-    // MariaDB's SLEEP would notice a closed socket by itself.
-    let sql = engine.pick("", "SELECT pg_sleep(200)", "SELECT BENCHMARK(20000000000, MD5('a'))");
-    server.begin(7, "execute_query", json!({ "connection_id": server.id, "query": sql, "timeout_seconds": 300 }));
-    eventually("the statement ran", || scratch.running("200") == "1").await;
-    drop(server);
-    eventually("the statement stopped", || scratch.running("200") == "0").await;
+    for disconnects in [false, true] {
+        let scratch = Scratch::new(engine);
+        let mut server = Process::serve(&scratch);
+        // MariaDB's SLEEP would notice a closed socket by itself.
+        let sql = engine.pick("", "SELECT pg_sleep(200)", "SELECT BENCHMARK(20000000000, MD5('a'))");
+        server.begin(7, "execute_query", json!({ "connection_id": server.id, "query": sql, "timeout_seconds": 300 }));
+        eventually("the statement ran", || scratch.running("200") == "1").await;
+        if disconnects {
+            let reply = server.call("disconnect", json!({ "connection_id": server.id }));
+            assert_eq!(reply["result"]["structuredContent"]["status"], "disconnected");
+        }
+        drop(server);
+        eventually("the statement stopped", || scratch.running("200") == "0").await;
+    }
 }
 
 async fn two_clients_never_move_each_other(engine: Engine) {
