@@ -140,7 +140,7 @@ impl Builder<'_> {
     }
 
     fn add_life(&self, row: &mut Row, part: PartId) {
-        let item = self.entry.item();
+        let item = self.entry.checked_item();
         let since = item.graph.parts[part].life.since.filter(|since| Some(*since) > item.head.life.since);
         row.facts.extend(since.map(|since| format!("since {}", short(since))));
         row.announced = row.announced.take().or_else(|| self.entry.part_notice(part).cloned());

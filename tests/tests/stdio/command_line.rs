@@ -23,6 +23,14 @@ fn list_shows_each_tool_without_running_the_setup() {
 }
 
 #[test]
+fn docs_describe_the_fields_of_an_opaque_type() {
+    let folder = tempfile::tempdir().unwrap();
+    let (code, _, stderr) = run(&["docs", "--out", folder.path().to_str().unwrap()]);
+    assert_eq!(code, 0, "{stderr}");
+    assert!(std::fs::read_to_string(folder.path().join("reference.md")).unwrap().contains("span.start"));
+}
+
+#[test]
 fn list_json_is_the_result_of_tools_list() {
     let listed: Value = run(&["list", "--json"]).1.parse().unwrap();
     assert_eq!(listed, Process::start(&[]).request("tools/list", &json!({}))["result"]);

@@ -29,6 +29,11 @@ fn greet(greeting: State<Greeting>, name: String, #[arg(default = 1)] times: usi
     format!("{}, {}", greeting.0, name.repeat(times))
 }
 
+#[tool(read_only)]
+fn width(#[arg(opaque)] span: std::ops::Range<u8>) -> usize {
+    span.len()
+}
+
 #[tool(read_only, deprecated_by = add)]
 fn sum(numbers: Vec<i64>) -> i64 {
     add(numbers)
