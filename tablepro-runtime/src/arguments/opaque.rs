@@ -6,6 +6,7 @@ use tablepro_contract::{Direction, ItemBuf, Node, Opaque, lower};
 use super::pattern;
 
 /// The node of a type that only this schema describes.
+#[inline]
 pub const fn opaque(schema: fn(Direction) -> String) -> Node {
     Node::Opaque(Opaque::Compiled { schema, spell_out })
 }
@@ -19,6 +20,8 @@ pub(crate) fn spelt_out(item: &ItemBuf) -> Option<ItemBuf> {
 }
 
 /// A constraint that no Rust shape has, or a pattern that does not compile, is left to the type's own `Deserialize`.
+// Inline, so that only a crate with an opaque type compiles lowering.
+#[cfg_attr(not(debug_assertions), inline)]
 fn spell_out(item: &ItemBuf) -> ItemBuf {
     let mut item = item.clone();
     for node in &mut item.graph.nodes {

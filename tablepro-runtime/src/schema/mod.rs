@@ -18,6 +18,7 @@ pub(crate) use self::portable::PARTS;
 use self::portable::{Audience, Portable};
 pub(crate) use self::raw::{raw_input_schema, raw_output_schema};
 use crate::Notice;
+use crate::order::sorted_by_key;
 use crate::registry::Entry;
 
 /// A server's choices about its schemas.
@@ -62,10 +63,7 @@ pub(crate) fn outline(entry: &Entry, direction: Direction) -> Option<Value> {
 /// The notices of an item and of its parts, by path.
 pub(crate) fn notices(entry: &Entry) -> Vec<&Notice> {
     let of_parts = (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
-    let mut notices: Vec<&Notice> = Vec::new();
-    for notice in entry.notice().into_iter().chain(of_parts) {
-        notices.insert(notices.partition_point(|earlier| earlier.path <= notice.path), notice);
-    }
+    let mut notices = sorted_by_key(entry.notice().into_iter().chain(of_parts), |&notice| &notice.path);
     notices.dedup();
     notices
 }

@@ -11,6 +11,7 @@ use super::guide::{leaves, take_leaf};
 use super::input_root;
 use super::keywords::{Keywords, elements, empty, list, members, names, strings};
 use super::spelling::{self, add_branches, any_input};
+use crate::order::sorted_by_key;
 use crate::registry::Entry;
 
 /// How deep the arrays of an "any value" input are spelt out.
@@ -123,15 +124,13 @@ impl<'a> Portable<'a> {
     fn forms(&mut self, schema: &Value, place: Place<'_>) -> (Keywords, Vec<Keywords>) {
         let expansion = self.expander.expand(schema, place.within, place.path);
         let mut leaves = place.node.map(|node| leaves(self.graph, node)).unwrap_or_default();
+        let guided = |form: &'_ Form| take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
         // schemars puts the variants without docs first; the graph has them as they were declared.
-        let mut guided = Vec::new();
-        for form in &expansion.forms {
-            let leaf = take_leaf(self.graph, &mut leaves, &form.keywords).filter(|_| !form.abridged);
-            let rank = leaf.as_ref().map_or(PartId::MAX, |leaf| leaf.variants.last().copied().unwrap_or(0));
-            guided.insert(guided.partition_point(|(earlier, _, _)| *earlier <= rank), (rank, leaf, form));
-        }
+        let guided = sorted_by_key(expansion.forms.iter().map(guided).zip(&expansion.forms), |(leaf, _)| {
+            leaf.as_ref().map_or(PartId::MAX, |leaf| leaf.variants.last().copied().unwrap_or(0))
+        });
         let mut forms = Vec::new();
-        for (_, leaf, form) in &guided {
+        for (leaf, form) in &guided {
             let inner = Place { node: leaf.as_ref().map(|leaf| leaf.node), within: &form.within, ..place };
             let mut keywords = spelling::plain(&form.keywords, self.direction);
             match form.keywords.kind() {
