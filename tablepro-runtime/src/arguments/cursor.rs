@@ -273,7 +273,8 @@ fn plain_length(bytes: &[u8]) -> usize {
     words.len() * 8 + tail.iter().take_while(|byte| is_plain(**byte)).count()
 }
 
+/// Whether a string holds this byte with no escape.
 #[inline]
-fn is_plain(byte: u8) -> bool {
+pub(super) fn is_plain(byte: u8) -> bool {
     !matches!(byte, ..b' ' | b'"' | b'\\')
 }

@@ -1,6 +1,6 @@
 //! Turns a call's arguments into a function's parameters, or into a refusal that lists every fault.
 //!
-//! `reader` checks and deserializes a well-formed call in one pass. Only if that stops does `checker` repair the text
+//! `reader` checks and deserializes a sound call in one pass. Only if that stops does `checker` repair the text
 //! and collect faults; what it writes is then read in the same way, so no value reaches a tool unchecked.
 
 mod checker;

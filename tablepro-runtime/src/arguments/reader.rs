@@ -1,7 +1,8 @@
 //! The fast path: reads JSON text token by token, and checks each against the graph as the tool's types ask for it.
 //!
 //! Nothing here is generic, so it is compiled once however many tools there are; `reader/deserialize.rs` is the thin
-//! generic face. It stops at the first fault and leaves explaining it to `checker`.
+//! generic face. It makes the commonest repairs, `"5"` and `5.0` for `5` and `"true"` for `true`, as it goes. At anything
+//! else it stops, and leaves repairing or explaining it to `checker`.
 
 mod deserialize;
 mod key;
@@ -55,6 +56,8 @@ pub struct Reader<'a> {
     pub(super) flattening: bool,
     rules: Rules<'a>,
     effort: Effort,
+    /// Off from the first set or look-alike variant on, since those are judged by their text as it was sent.
+    repairs: bool,
 }
 
 /// An array that is being read.
@@ -84,6 +87,7 @@ impl<'a> Reader<'a> {
             flattening: false,
             rules,
             effort: Effort::for_text(json),
+            repairs: true,
         }
     }
 
@@ -149,7 +153,9 @@ impl<'a> Reader<'a> {
     fn open_list(&mut self, expected: &dyn Expected) -> Result<Elements<'a>, Stop> {
         let start = self.cursor;
         let node = self.open(b'[', expected)?;
-        Ok(Elements { list: self.rules.list(node).ok_or(MISFIT)?, start, count: 0, ended: false })
+        let list = self.rules.list(node).ok_or(MISFIT)?;
+        self.repairs &= !list.unique;
+        Ok(Elements { list, start, count: 0, ended: false })
     }
 
     #[inline(never)]
@@ -190,6 +196,9 @@ impl<'a> Reader<'a> {
             return if float_fits(range, value) { Ok(Primitive::Float(value)) } else { Err(MISFIT) };
         }
         if !self.rules.is_in_range(self.node, number) {
+            if let Some(whole) = self.whole(number) {
+                return Ok(u64::try_from(whole).map_or(Primitive::Signed(whole), Primitive::Unsigned));
+            }
             self.check(&Scalar::Number(number))?;
         }
         let integer = number.integer();
@@ -212,7 +221,27 @@ impl<'a> Reader<'a> {
         {
             return Ok(value);
         }
+        if let Some(Scalar::Bool(value)) = self.unquote() {
+            return self.check(&Scalar::Bool(value)).map(|()| value);
+        }
         self.word(if value { b't' } else { b'f' }, expected).map(|()| value)
+    }
+
+    /// Reads a string that can only stand for the number or boolean that it spells.
+    #[inline(never)]
+    fn unquote(&mut self) -> Option<Scalar<'a>> {
+        let mut after = self.cursor;
+        let Ok(Cow::Borrowed(text)) = after.string() else { return None };
+        let meant = Scalar::spelt(text).filter(|_| self.repairs && self.rules.reinterprets(self.node, text))?;
+        self.cursor = after;
+        Some(meant)
+    }
+
+    /// The integer in range that a number such as `5.0` stands for.
+    #[inline(never)]
+    fn whole(&self, number: Number<'_>) -> Option<i64> {
+        let Node::Integer(range) = self.rules.node(self.node) else { return None };
+        number.whole().filter(|&whole| self.repairs && (range.min..=range.max).contains(&whole.into()))
     }
 
     /// Reads the `true`, `false` or `null` that starts with `initial`.
@@ -239,7 +268,11 @@ impl<'a> Reader<'a> {
     fn unchecked_number(&mut self, expected: &dyn Expected) -> Result<Number<'a>, Stop> {
         match self.cursor.peek() {
             b'-' | b'0'..=b'9' => Ok(self.cursor.number()?),
-            _ => Err(self.wrong_type(expected)),
+            _ => match self.unquote() {
+                Some(Scalar::Number(number)) => Ok(number),
+                Some(_) => Err(MISFIT),
+                None => Err(self.wrong_type(expected)),
+            },
         }
     }
 
@@ -265,6 +298,7 @@ impl<'a> Reader<'a> {
         let nearest = variants::nearest(self.rules, self.node, &mut self.cursor.clone(), true)?;
         // The last needs no trial, since reading it checks it.
         let (mut chosen, earlier) = nearest.split_last().ok_or(MISFIT)?;
+        self.repairs &= earlier.is_empty();
         for variant in earlier {
             let mut checker = Checker::strict(self.rules, Direction::Input, &mut self.effort);
             if checker.try_variant(self.rules.part(*variant).node, &mut self.cursor.clone()).or(Err(MISFIT))? {

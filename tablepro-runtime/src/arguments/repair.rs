@@ -6,40 +6,44 @@ use std::borrow::Cow;
 
 use tablepro_contract::{Node, NodeId};
 
-use super::cursor::{Broken, Cursor};
+use super::cursor::{Broken, Cursor, is_plain};
 use super::rules::{Announced, Rules};
 use super::scalar::{MAX_SAFE_INTEGER, Number, Scalar};
 use super::variants::knows;
 
+/// What a string may spell in any letter case.
+const WORDS: [&str; 3] = ["true", "false", "null"];
 /// What Gemini CLI and n8n add to every call.
 const CLIENT_KEYS: [&str; 2] = ["wait_for_previous", "toolCallId"];
 /// What n8n adds beside `toolCallId`. Without it, a model could mean them.
 const N8N_KEYS: [&str; 4] = ["tool", "action", "sessionId", "chatInput"];
 
 /// The text of a scalar that `node` accepts and that means the same as `sent`, or with `clamps` is nearest to it.
-pub(super) fn scalar(
+pub(super) fn scalar<'t>(
     rules: Rules<'_>,
     node: NodeId,
-    sent: &Scalar<'_>,
+    sent: &'t Scalar<'_>,
     clamps: bool,
     announced: &mut Announced,
-) -> Option<String> {
+) -> Option<Cow<'t, str>> {
     let spelling = match sent {
-        Scalar::Number(number) => number.text.to_owned(),
-        Scalar::Text(text) if !rules.takes_text(node) => text.trim().to_ascii_lowercase(),
+        Scalar::Number(number) => number.text,
+        Scalar::Text(text) if !rules.takes_text(node) => text.trim(),
         _ => return None,
     };
-    let mut readings = vec![spelling.clone()];
-    if let Some(Scalar::Number(number)) = Scalar::spelt(&spelling) {
-        readings.extend(number.whole().map(|whole| whole.to_string()));
-        if clamps {
-            readings.extend(rules.forms(node).into_iter().filter_map(|form| passed_bound(rules.node(form), number)));
-        }
+    let spelling = WORDS.into_iter().find(|word| word.eq_ignore_ascii_case(spelling)).unwrap_or(spelling);
+    let meant = if spelling == "null" { Scalar::Null } else { Scalar::spelt(spelling)? };
+    if rules.accepts(node, &meant, announced) {
+        return Some(spelling.into());
     }
-    readings.into_iter().find(|reading| {
-        let meant = if reading == "null" { Some(Scalar::Null) } else { Scalar::spelt(reading) };
-        meant.is_some_and(|meant| rules.accepts(node, &meant, announced))
-    })
+    let Scalar::Number(number) = meant else { return None };
+    let mut fits =
+        |reading: &String| Scalar::spelt(reading).is_some_and(|meant| rules.accepts(node, &meant, announced));
+    let mut reading = number.whole().map(|whole| whole.to_string()).filter(&mut fits);
+    if reading.is_none() && clamps {
+        reading = rules.forms(node).into_iter().filter_map(|form| passed_bound(rules.node(form), number)).find(fits);
+    }
+    reading.map(Cow::Owned)
 }
 
 /// The end of a range that `number` lies beyond. A fraction is no integer, on whichever side it falls.
@@ -67,11 +71,7 @@ pub(super) fn container<'t>(rules: Rules<'_>, node: NodeId, text: &'t str, outer
 
 /// Whether the value here is the string `"null"`, where `node` has no use for that string.
 pub(super) fn is_spelt_null(rules: Rules<'_>, node: NodeId, mut cursor: Cursor<'_>) -> bool {
-    cursor.string().is_ok_and(|text| {
-        text == "null"
-            && !rules.takes_text(node)
-            && !rules.accepts(node, &Scalar::Text(text), &mut Announced::default())
-    })
+    !rules.takes_text(node) && cursor.string().is_ok_and(|text| text == "null" && rules.reinterprets(node, &text))
 }
 
 /// The arguments as an object without the keys to ignore, or as they are if they are no object in any disguise.
@@ -86,7 +86,7 @@ pub(super) fn root<'t>(
         return Ok("{}".into());
     }
     let mut cursor = outer.enter(&decoded);
-    if cursor.peek() != b'{' || !cursor.holds_one_value() {
+    if cursor.peek() != b'{' || (json.starts_with('"') && !cursor.holds_one_value()) {
         return Ok(json.into());
     }
     let (members, forms) = (cursor.members()?, rules.forms(node));
@@ -122,6 +122,10 @@ pub(super) fn push_key(json: &mut String, key: &str) {
     if !json.ends_with('{') {
         json.push(',');
     }
-    json.push_str(&serde_json::to_string(key).expect("a string serializes"));
+    if key.bytes().all(is_plain) {
+        json.extend(["\"", key, "\""]);
+    } else {
+        json.push_str(&serde_json::to_string(key).expect("a string serializes"));
+    }
     json.push(':');
 }

@@ -111,7 +111,17 @@ impl<'g> Rules<'g> {
 
     /// Whether `node` takes strings of the caller's choosing, which must then never be reinterpreted.
     pub fn takes_text(self, node: NodeId) -> bool {
-        self.forms(node).into_iter().any(|form| matches!(self.node(form), Node::Text(_) | Node::Any | Node::Opaque(_)))
+        match self.node(node) {
+            Node::Union(variants) => variants.ids().any(|variant| self.takes_text(self.part(variant).node)),
+            other => matches!(other, Node::Text(_) | Node::Any | Node::Opaque(_)),
+        }
+    }
+
+    /// Whether `node` has no use for the string `text`, which can then only stand for what it spells.
+    #[inline]
+    pub fn reinterprets(self, node: NodeId, text: &str) -> bool {
+        matches!(self.node(node), Node::Integer(_) | Node::Number(_) | Node::Bool)
+            || !(self.takes_text(node) || self.accepts(node, &Scalar::Text(text.into()), &mut Announced::default()))
     }
 
     /// Whether `node` admits a scalar.

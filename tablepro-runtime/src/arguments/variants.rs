@@ -31,11 +31,10 @@ pub(super) fn nearest(
     let mut first = true;
     cursor.open()?;
     while let Some(key) = cursor.next_key(std::mem::take(&mut first))? {
-        let text = cursor.clone().string().ok();
         for (&variant, distance) in variants.iter().zip(&mut distances) {
             let node = rules.part(variant).node;
             match tag(rules, node, &key) {
-                Some(tag) if text.as_deref() != Some(tag) => distance.wrong_tags += 1,
+                Some(tag) if cursor.clone().string().as_deref() != Ok(tag) => distance.wrong_tags += 1,
                 Some(_) => {}
                 None => distance.unknown_keys += usize::from(!knows(rules, node, &key)),
             }

@@ -58,6 +58,36 @@ fn admitted_by(schema: &Value) -> BoxedStrategy<Value> {
     }
 }
 
+/// Spells each number and boolean in `value` in the next of the ways that a model might.
+fn misspell(value: &mut Value, ways: &mut dyn Iterator<Item = u8>) {
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(|value| misspell(value, ways)),
+        Value::Object(members) => members.values_mut().for_each(|value| misspell(value, ways)),
+        Value::Number(_) | Value::Bool(_) => match (ways.next(), value.as_f64()) {
+            (Some(0), _) => {}
+            (Some(1), Some(float)) => *value = float.into(),
+            (Some(2), Some(float)) => *value = format!("{float:?}").into(),
+            _ => *value = value.to_string().into(),
+        },
+        _ => {}
+    }
+}
+
+#[tokio::test]
+async fn repairs_made_while_reading_agree_with_those_made_beforehand() {
+    let (client, mut ways) = (client(), samples(0..4_u8, 1000).into_iter().cycle());
+    let names = ["scalars", "list_rows", "containers", "enums", "draw", "huge"];
+    for tool in client.tools().await.iter().filter(|tool| names.iter().any(|name| tool["name"] == *name)) {
+        let name = tool["name"].as_str().unwrap();
+        for mut sent in samples(admitted_by(&tool["inputSchema"]), 100) {
+            misspell(&mut sent, &mut ways);
+            let direct = send_to(&client, name, &sent.to_string()).await;
+            sent["wait_for_previous"] = true.into();
+            assert_eq!(send_to(&client, name, &sent.to_string()).await, direct, "{sent}");
+        }
+    }
+}
+
 #[tokio::test]
 async fn any_json_is_read_as_serde_json_reads_it() {
     let client = client();

@@ -61,6 +61,17 @@ async fn only_the_words_true_and_false_are_booleans() {
 }
 
 #[tokio::test]
+async fn sets_and_variants_are_judged_by_what_a_repair_makes_of_them() {
+    for set in [r#"[1,"1"]"#, r#"["1","1.0"]"#] {
+        let refusal = refusal("containers", &format!(r#"{{"set":{set}}}"#)).await;
+        assert_eq!(refusal, "`set`: expected distinct items, got the same value at [0] and [1]");
+    }
+    for (sent, meant) in [(r#"{"value":"true"}"#, json!(true)), (r#"{"value":"1"}"#, json!(1))] {
+        assert_eq!(received("enums", &format!(r#"{{"loose":{sent}}}"#)).await["loose"]["value"], meant);
+    }
+}
+
+#[tokio::test]
 async fn json_text_is_parsed_once_and_then_checked() {
     let sent = json!({ "rows": r#"[{"id":"1","name":"a"}]"#, "set": " [1, 2] " }).to_string();
     let row = json!({ "id": 1, "name": "a", "score": 0.0, "note": null });
