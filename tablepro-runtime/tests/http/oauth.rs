@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{Algorithm, EncodingKey, Header, encode, get_current_timestamp};
 use serde_json::{Value, json};
@@ -14,6 +16,9 @@ use crate::catalog::{Served, serve};
 const RESOURCE: &str = "https://books.example/mcp";
 /// A name that is never looked up: whoever uses it is given the keys.
 const ISSUER: &str = "https://login.example";
+
+/// What comes before the 32 bytes of a P-256 key in PKCS #8.
+const P256_PREFIX: &[u8] = b"\x30\x41\x02\x01\0\x30\x13\x06\x07\x2a\x86\x48\xce\x3d\x02\x01\x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07\x04\x27\x30\x25\x02\x01\x01\x04\x20";
 
 /// The Ed25519 key with this id, in PKCS #8.
 fn key(id: u8) -> EncodingKey {
@@ -118,6 +123,33 @@ fn a_token_that_is_not_the_issuers_for_this_server_now_is_refused() {
         assert_eq!(reply.status, 401, "{reason}");
         let message = reply.json()["error"]["message"].to_string();
         assert!(message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn rsa_and_elliptic_curve_keys_vouch_only_for_their_own_tokens() {
+    // Made by `openssl genpkey`, for this test alone.
+    let der = |text: &str| STANDARD.decode(text.replace(['\r', '\n'], "")).unwrap();
+    let rsa = EncodingKey::from_rsa_der(&der(include_str!("rsa_test_key.base64")));
+    let p256 = |id: u8| EncodingKey::from_ec_der(&[P256_PREFIX, &[id; 32]].concat());
+    let public = |key, algorithm| Jwk::from_encoding_key(key, algorithm).unwrap();
+    let curve = p256(1);
+    let keys = json!({ "keys": [public(&rsa, Algorithm::RS256), public(&curve, Algorithm::ES256)] });
+    let served =
+        serve(Http::new().authenticator(OAuth::new(RESOURCE, ISSUER).unwrap().keys(&keys.to_string()).unwrap()));
+    let call = |token: &str| served.stateless().bearer(token).call("whoami");
+    let sign = |algorithm, key, changes| encode(&Header::new(algorithm), &claims(changes), key).unwrap();
+
+    for (algorithm, key) in [(Algorithm::RS256, &rsa), (Algorithm::ES256, &curve)] {
+        let (good, other) = (sign(algorithm, key, json!({})), sign(algorithm, key, json!({ "sub": "bob" })));
+        assert_eq!((call(&good).text(), call(&other).text()), ("ada []".into(), "bob []".into()));
+        let mixed = format!("{}.{}", other.rsplit_once('.').unwrap().0, good.rsplit_once('.').unwrap().1);
+        assert_eq!(call(&mixed).status, 401, "{algorithm:?}");
+    }
+    // The set has no such key, and says which algorithm its RSA key is for.
+    let stranger = p256(2);
+    for (algorithm, key) in [(Algorithm::ES256, &stranger), (Algorithm::RS512, &rsa)] {
+        assert_eq!(call(&sign(algorithm, key, json!({}))).status, 401, "{algorithm:?}");
     }
 }
 
