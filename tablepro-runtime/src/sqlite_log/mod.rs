@@ -1,7 +1,8 @@
 //! An activity log in an SQLite file, which several processes may share.
 //!
-//! `writer` stores entries on a thread of its own, `query` reads them back, and `store` owns the file's layout.
+//! `writer` stores each `batch` on a thread of its own, `query` reads them back, and `store` owns the file's layout.
 
+mod batch;
 mod query;
 mod store;
 mod writer;
@@ -104,7 +105,7 @@ impl SqliteLog {
 
 impl ActivitySink for SqliteLog {
     fn record(&self, activity: &Activity) {
-        self.0.writer.record(activity.clone());
+        self.0.writer.record(activity);
     }
 
     fn flush(&self) {

@@ -1,141 +1,177 @@
 //! The thread that stores entries, many to a transaction, so that a call only has to queue one.
+//!
+//! Callers that fill the queue faster than the thread empties it keep its pace, so that load alone loses nothing. They
+//! never wait for a file that has stopped taking writes: `batch` then counts what it has no room for.
 
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
-use rusqlite::{Connection, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, TransactionBehavior};
 
 use super::Retention;
-use super::store::{level_number, millis};
+use super::batch::Batch;
+use super::store::millis;
 use crate::Activity;
+use crate::sync::lock;
 
-/// When this many entries wait, callers wait too: a log that drops entries cannot say what is safe to remove.
-const QUEUE: usize = 8192;
 /// How long an entry waits for others to share its transaction, which also spares each call waking the thread.
 const LINGER: Duration = Duration::from_millis(10);
+/// How long one batch may take before the file counts as stalled, and the pause after a failed write.
+const STALL: Duration = Duration::from_secs(1);
 const PRUNE_EVERY: Duration = Duration::from_secs(60);
 
-enum Job {
-    Record(Box<Activity>),
-    Flush(SyncSender<()>),
-    Stop,
+pub(super) struct Writer {
+    queue: Arc<Queue>,
+    thread: Option<JoinHandle<()>>,
 }
 
-pub(super) struct Writer {
-    jobs: SyncSender<Job>,
-    thread: Option<JoinHandle<()>>,
+#[derive(Default)]
+struct Queue {
+    state: Mutex<State>,
+    /// Wakes the thread.
+    work: Condvar,
+    /// Wakes whoever waits for room or for a flush.
+    progress: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    batch: Batch,
+    /// When the thread took the batch that it has yet to store.
+    busy_since: Option<Instant>,
+    flushes_asked: u64,
+    flushes_done: u64,
+    stopping: bool,
+}
+
+/// What the thread owns.
+struct Worker {
+    queue: Arc<Queue>,
+    connection: Connection,
+    retention: Retention,
+    /// Empty between rounds, unless it could not be stored.
+    batch: Batch,
+    pruned: Option<Instant>,
 }
 
 impl Writer {
     pub fn start(connection: Connection, retention: Retention) -> std::io::Result<Self> {
-        let (jobs, queue) = sync_channel(QUEUE);
-        let thread =
-            thread::Builder::new().name("activity log".into()).spawn(move || run(connection, retention, &queue))?;
-        Ok(Self { jobs, thread: Some(thread) })
+        let queue = Arc::default();
+        let mut worker =
+            Worker { queue: Arc::clone(&queue), connection, retention, batch: Batch::default(), pruned: None };
+        let thread = thread::Builder::new().name("activity log".into()).spawn(move || while worker.round() {})?;
+        Ok(Self { queue, thread: Some(thread) })
     }
 
-    pub fn record(&self, activity: Activity) {
-        let _ = self.jobs.send(Job::Record(Box::new(activity)));
+    pub fn record(&self, activity: &Activity) {
+        let mut state = lock(&self.queue.state);
+        while state.batch.is_full() {
+            let patience = STALL.saturating_sub(state.busy_since.map_or(Duration::ZERO, |since| since.elapsed()));
+            if patience.is_zero() {
+                return state.batch.omit(activity);
+            }
+            self.queue.work.notify_one();
+            state = self.queue.progress.wait_timeout(state, patience).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        if state.batch.is_empty() {
+            self.queue.work.notify_one();
+        }
+        state.batch.push(activity);
     }
 
     pub fn flush(&self) {
-        let (done, wait) = sync_channel(1);
-        self.hurry(Job::Flush(done));
-        let _ = wait.recv();
-    }
-
-    fn hurry(&self, job: Job) {
-        let _ = self.jobs.send(job);
-        self.thread.iter().for_each(|thread| thread.thread().unpark());
+        let mut state = lock(&self.queue.state);
+        state.flushes_asked += 1;
+        let asked = state.flushes_asked;
+        self.queue.work.notify_one();
+        drop(self.queue.progress.wait_while(state, |state| state.flushes_done < asked));
     }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.hurry(Job::Stop);
+        lock(&self.queue.state).stopping = true;
+        self.queue.work.notify_one();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn run(mut connection: Connection, retention: Retention, queue: &Receiver<Job>) {
-    let (mut pending, mut pruned, mut stopping) = (Vec::new(), None::<Instant>, false);
-    while !stopping && let Ok(first) = queue.recv() {
-        if matches!(first, Job::Record(_)) {
-            thread::park_timeout(LINGER);
-        }
-        let mut waiting = Vec::new();
-        for job in std::iter::once(first).chain(queue.try_iter().take(QUEUE)) {
-            match job {
-                Job::Record(activity) => pending.push(*activity),
-                Job::Flush(done) => waiting.push(done),
-                Job::Stop => stopping = true,
-            }
-        }
-        // A process that only reads prunes nothing, since its retention need not be the server's.
-        if pending.is_empty() {
-            continue;
-        }
-        let by_age = pruned.is_none_or(|pruned| pruned.elapsed() > PRUNE_EVERY);
-        match store(&mut connection, &pending, retention, by_age) {
-            Ok(()) => {
-                pending.clear();
-                pruned = if by_age { Some(Instant::now()) } else { pruned };
-            }
-            Err(error) => {
-                // The rest are tried again with the next batch.
-                let lost = if stopping { pending.len() } else { pending.len().saturating_sub(QUEUE) };
-                pending.drain(..lost);
+impl State {
+    fn is_urgent(&self) -> bool {
+        self.stopping || self.flushes_done < self.flushes_asked
+    }
+}
+
+impl Worker {
+    /// Waits for work and does it. Says whether to go on.
+    fn round(&mut self) -> bool {
+        let (queue, retries) = (&self.queue, !self.batch.is_empty());
+        let is_idle = |state: &mut State| !retries && state.batch.is_empty() && !state.is_urgent();
+        let state = queue.work.wait_while(lock(&queue.state), is_idle).unwrap_or_else(PoisonError::into_inner);
+        let can_wait = |state: &mut State| !state.is_urgent() && (retries || !state.batch.is_full());
+        let paused = queue.work.wait_timeout_while(state, if retries { STALL } else { LINGER }, can_wait);
+        let state = paused.unwrap_or_else(PoisonError::into_inner).0;
+        let (flushes, stopping) = (state.flushes_asked, state.stopping);
+        drop(state);
+
+        match self.store_all() {
+            Err(error) if stopping => {
+                let lost = self.batch.entries() + lock(&self.queue.state).batch.entries();
                 tracing::error!(%error, lost, "cannot write the activity log");
             }
+            Err(error) if !retries => tracing::error!(%error, "cannot write the activity log; trying again"),
+            _ => {}
         }
-        // Hanging up is what tells each waiter.
-        drop(waiting);
+        lock(&self.queue.state).flushes_done = flushes;
+        self.queue.progress.notify_all();
+        !stopping
+    }
+
+    /// Stores the batch that failed before, if one did, and then what is queued.
+    fn store_all(&mut self) -> rusqlite::Result<()> {
+        self.store()?;
+        let mut state = lock(&self.queue.state);
+        std::mem::swap(&mut self.batch, &mut state.batch);
+        state.busy_since = Some(Instant::now());
+        drop(state);
+        self.queue.progress.notify_all();
+        self.batch.seal();
+        self.store()?;
+        lock(&self.queue.state).busy_since = None;
+        Ok(())
+    }
+
+    fn store(&mut self) -> rusqlite::Result<()> {
+        // A process that only reads prunes nothing, since its retention need not be the server's.
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.batch.insert(&transaction)?;
+        let most = i64::try_from(self.retention.entries).unwrap_or(i64::MAX);
+        transaction.execute("DELETE FROM activity WHERE id <= (SELECT max(id) FROM activity) - ?", [most])?;
+        let by_age = self.pruned.is_none_or(|pruned| pruned.elapsed() > PRUNE_EVERY);
+        if by_age {
+            let oldest = SystemTime::now().checked_sub(self.retention.age).map_or(0, millis);
+            transaction.execute("DELETE FROM activity WHERE time_ms < ?", [oldest])?;
+            transaction.execute("DELETE FROM deprecated_use WHERE last_ms < ?", [oldest])?;
+        }
+        transaction.commit()?;
+        self.batch.clear();
+        if by_age {
+            self.pruned = Some(Instant::now());
+        }
+        Ok(())
     }
 }
 
-fn store(
-    connection: &mut Connection,
-    entries: &[Activity],
-    retention: Retention,
-    by_age: bool,
-) -> rusqlite::Result<()> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    insert(&transaction, entries)?;
-    let most = i64::try_from(retention.entries).unwrap_or(i64::MAX);
-    transaction.execute("DELETE FROM activity WHERE id <= (SELECT max(id) FROM activity) - ?", [most])?;
-    if by_age {
-        let oldest = SystemTime::now().checked_sub(retention.age).map_or(0, millis);
-        transaction.execute("DELETE FROM activity WHERE time_ms < ?", [oldest])?;
-        transaction.execute("DELETE FROM deprecated_use WHERE last_ms < ?", [oldest])?;
+impl Drop for Worker {
+    /// Even after a panic, no one is left waiting for a thread that has ended.
+    fn drop(&mut self) {
+        let mut state = lock(&self.queue.state);
+        state.flushes_done = u64::MAX;
+        state.busy_since.get_or_insert_with(Instant::now);
+        self.queue.progress.notify_all();
     }
-    transaction.commit()
-}
-
-fn insert(transaction: &Transaction<'_>, entries: &[Activity]) -> rusqlite::Result<()> {
-    let mut add = transaction.prepare("INSERT INTO activity VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    let mut count = transaction.prepare(
-        "INSERT INTO deprecated_use VALUES (?, ?, 1, ?)
-         ON CONFLICT DO UPDATE SET uses = uses + 1, last_ms = max(last_ms, excluded.last_ms)",
-    )?;
-    for entry in entries {
-        add.execute(params![
-            millis(entry.time),
-            level_number(entry.level),
-            entry.category,
-            entry.action,
-            entry.outcome,
-            entry.client,
-            entry.client_version,
-            entry.caller,
-            entry.caller_name,
-            entry.subject,
-            entry.details,
-            entry.deprecated,
-        ])?;
-        if let Some(surface) = &entry.deprecated {
-            count.execute(params![surface, entry.client.as_deref().unwrap_or_default(), millis(entry.time)])?;
-        }
-    }
-    Ok(())
 }

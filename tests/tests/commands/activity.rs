@@ -4,8 +4,9 @@ use std::io::Write;
 use std::process::{Child, Stdio};
 use std::time::{Duration, SystemTime};
 
+use rusqlite::Connection;
 use serde_json::{Value, json};
-use tablepro_runtime::{Activity, ActivityQuery, ActivitySink, Retention, SqliteLog};
+use tablepro_runtime::{Activity, ActivityQuery, ActivitySink, Caller, Level, Retention, SqliteLog};
 
 use crate::Sandbox;
 
@@ -140,6 +141,72 @@ fn a_reader_can_page_back_and_follow_without_a_gap() {
     assert_eq!(actions(&log, &ActivityQuery { before_id: Some(ids[1]), ..two }), ["b", "a"]);
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&sandbox.path("new/log.db").metadata().unwrap()) & 0o077, 0);
+}
+
+fn deprecated_use(client: &str) -> Activity {
+    let mut activity = Activity::new("tool", "tool.search");
+    (activity.client, activity.deprecated) = (Some(client.to_owned()), Some("tool search".to_owned()));
+    activity
+}
+
+#[test]
+fn a_file_that_takes_no_writes_holds_up_no_caller_and_the_log_says_what_it_left_out() {
+    let sandbox = Sandbox::new();
+    let log = SqliteLog::open(sandbox.path("log.db")).unwrap();
+    let other = Connection::open(sandbox.path("log.db")).unwrap();
+    let refuse = "CREATE TRIGGER refuse BEFORE INSERT ON activity BEGIN SELECT raise(ABORT, 'full'); END";
+    for (stall, recover) in [("BEGIN IMMEDIATE", "COMMIT"), (refuse, "DROP TRIGGER refuse")] {
+        other.execute_batch("DELETE FROM activity; DELETE FROM deprecated_use").unwrap();
+        other.execute_batch(stall).unwrap();
+        (0..10_000).for_each(|_| ["a", "b"].into_iter().for_each(|client| log.record(&deprecated_use(client))));
+        other.execute_batch(recover).unwrap();
+
+        let entries = log.query(&ActivityQuery { limit: u32::MAX, ..ActivityQuery::default() }).unwrap();
+        let (last, left_out) = (&entries[0].activity, 20_000 - (entries.len() - 1));
+        assert_eq!((&*last.action, last.level), ("log.overflow", Level::Warn));
+        assert!(last.details.as_ref().unwrap().starts_with(&format!("{left_out} entries were left out")), "{last:?}");
+        assert_eq!(log.deprecated_uses().unwrap().iter().map(|used| used.uses).collect::<Vec<_>>(), [10_000; 2]);
+    }
+}
+
+#[test]
+fn more_text_than_the_queue_holds_is_stored_whole_and_in_order() {
+    let sandbox = Sandbox::new();
+    let log = SqliteLog::open(sandbox.path("log.db")).unwrap();
+    let details = |number: usize| format!("é{number}").repeat(30_000);
+    (0..100).for_each(|number| log.record(&Activity::new("test", "long").details(details(number))));
+    let stored = log.query(&ActivityQuery::default()).unwrap().into_iter().rev();
+    assert!(stored.map(|stored| stored.activity.details.unwrap()).eq((0..100).map(details)));
+}
+
+#[test]
+fn a_log_written_by_0_1_0_opens_whole_and_goes_on() {
+    let sandbox = Sandbox::new();
+    Connection::open(sandbox.path("log.db")).unwrap().execute_batch(include_str!("activity-0.1.0.sql")).unwrap();
+    let log =
+        SqliteLog::with_retention(sandbox.path("log.db"), Retention { age: Duration::MAX, entries: 100 }).unwrap();
+    let time = |millis: u64| SystemTime::UNIX_EPOCH + Duration::from_millis(1_798_900_000_000 + millis);
+    let mut written = [
+        Activity::new("tool", "tool.add").level(Level::Debug).subject("add"),
+        deprecated_use("editor").details("Use `find` instead."),
+        Activity::new("auth", "auth.failed")
+            .level(Level::Warn)
+            .outcome("denied")
+            .by(&Caller::new("7").with_name("Zoë")),
+        Activity::new("link", "link.open").level(Level::Error).outcome("error").details("it's\nbroken"),
+    ];
+    written[1].client_version = Some("1.2".to_owned());
+    written.iter_mut().zip(1..).for_each(|(activity, millis)| activity.time = time(millis));
+    let stored = log.query(&ActivityQuery::default()).unwrap().into_iter().rev();
+    assert_eq!(
+        stored.map(|stored| (stored.id, stored.activity)).collect::<Vec<_>>(),
+        Vec::from_iter((2..).zip(written))
+    );
+    let uses = || log.deprecated_uses().unwrap().into_iter().map(|used| (used.client, used.uses, used.last_use));
+    assert_eq!(Vec::from_iter(uses()), [(Some("editor".to_owned()), 1, time(2)), (None, 1, time(0))]);
+
+    log.record(&deprecated_use("editor"));
+    assert_eq!((log.query(&ActivityQuery::default()).unwrap()[0].id, uses().next().unwrap().1), (6, 2));
 }
 
 #[test]
