@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tablepro_runtime::Context;
 
 use crate::access::{Access, Approver, Caller};
 use crate::connection::Connection;
-use crate::engine::{Place, Pool, Pools};
+use crate::engine::{Place, Pool, Pools, Reader};
 use crate::error::Result;
 use crate::home::Home;
 use crate::id::Id;
@@ -28,20 +29,32 @@ pub struct App {
 }
 
 /// What the owner of a server can choose, apart from its connections.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     /// About how many bytes of rows one result may hold.
     pub max_result_bytes: usize,
+    /// The most rows that a query may return, if that is fewer than a client may ask for.
+    pub max_rows: Option<u32>,
+    /// How long any statement of a client may run.
+    pub max_seconds: Option<u32>,
     /// The only folder that exports are written to.
     pub export_folder: PathBuf,
     /// Whether statements are added to the history.
     pub keeps_history: bool,
 }
 
+impl Options {
+    /// The time for a statement of a tool that takes no timeout, and has this one unless the owner chose another.
+    pub(crate) fn timeout_or(&self, usual_seconds: u32) -> Duration {
+        Duration::from_secs(self.max_seconds.unwrap_or(usual_seconds).into())
+    }
+}
+
 /// One call's way into a database.
 pub(crate) struct Visit {
     pub connection: Connection,
     pub pool: Arc<Pool>,
+    pub reader: Reader,
     pub place: Place,
 }
 
@@ -107,7 +120,7 @@ impl App {
             Some(database) if database != current_database => named,
             _ => Place { database: current.database, schema: named.schema.or(current.schema) },
         };
-        Ok(Visit { connection, pool, place })
+        Ok(Visit { connection, reader: Reader::new(pool.clone()), pool, place })
     }
 }
 

@@ -9,6 +9,7 @@ use crate::app::{App, Visit};
 use crate::engine::{Fault, Grid, Job, Mode, Outcome};
 use crate::error::{Error, Result};
 use crate::id::Id;
+use crate::kept_session::KeptSession;
 use crate::log::query_activity;
 use crate::sql::{Class, Statement, without_passwords};
 use crate::store::{HistoryEntry, Store};
@@ -32,11 +33,17 @@ impl App {
         Bounds { max_rows, timeout }: Bounds,
     ) -> Result<Outcome<Grid>> {
         let (caller, sql) = (Caller::of(context), statement.text());
-        let run = |mode| {
+        let mut kept = KeptSession::of(context, visit.connection.id, statement.change()).await?;
+        let class = statement.class().max(KeptSession::least_class(kept.as_ref()));
+        self.access.permit(&caller, &visit.connection, sql, class).await?;
+        let mut run = async |mode| {
             let job = Job { sql: sql.to_owned(), mode, place: visit.place.clone(), max_rows, timeout };
-            visit.pool.run(job, Grid::new(self.options.max_result_bytes))
+            let grid = Grid::new(self.options.max_result_bytes);
+            match &mut kept {
+                Some(kept) => kept.run(visit, job, statement.change(), grid).await,
+                None => visit.pool.run(job, grid).await,
+            }
         };
-        self.access.permit(&caller, &visit.connection, sql, statement.class()).await?;
 
         let record = Record::begin(context, self.options.keeps_history.then(|| self.store.clone()), visit, sql);
         let mode = if statement.class() == Class::Read { Mode::ReadOnly } else { Mode::ReadWrite };

@@ -16,14 +16,16 @@ use crate::tokens::Tokens;
 /// What a server needs beside its [`App`](crate::app::App).
 pub struct Gate {
     /// The tokens of HTTP clients.
-    pub tokens: Tokens,
+    pub(crate) tokens: Tokens,
     /// The [`Approver`](crate::access::Approver) that asks in the console or at the terminal.
-    pub desk: Desk,
+    pub(crate) desk: Desk,
     pub(crate) log: Log,
     pub(crate) home: Home,
     pub(crate) codes: Codes,
     /// The flags to pass on, if a link has to start the HTTP server.
     pub(crate) server_flags: Vec<OsString>,
+    /// Whether this process is a `call`, which ends with its one answer.
+    pub(crate) serves_one_call: bool,
     /// Where this process listens, once it does.
     pub(crate) handshake: OnceLock<Handshake>,
 }
@@ -33,8 +35,8 @@ impl Gate {
     pub fn open(home: &Home) -> Self {
         let log = Log::open(home);
         let (tokens, desk) = (Tokens::new(home, log.clone()), Desk::new(home, log.clone()));
-        let (codes, server_flags, handshake) = Default::default();
-        Self { tokens, desk, log, home: home.clone(), codes, server_flags, handshake }
+        let (codes, server_flags, serves_one_call, handshake) = Default::default();
+        Self { tokens, desk, log, home: home.clone(), codes, server_flags, serves_one_call, handshake }
     }
 
     pub(crate) fn is_http_server(&self) -> bool {

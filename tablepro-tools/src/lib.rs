@@ -1,11 +1,12 @@
 //! `tablepro-mcp`: an MCP server for SQLite, PostgreSQL and MySQL, with the API of the TablePro database client.
 //!
-//! It is an independent implementation, not affiliated with TablePro. To run it inside a program of your own,
-//! [`equip`] its [`server()`] with an [`App`](app::App) and a [`Gate`](gate::Gate).
+//! It is an independent implementation, not affiliated with TablePro. This library is the inside of the program, and is
+//! public only as far as the program's tests need. They [`equip`] its [`server()`] with an [`App`](app::App) and a
+//! [`Gate`](gate::Gate).
 
 pub mod access;
 pub mod app;
-pub mod approvals;
+mod approvals;
 mod commands;
 pub mod connection;
 mod console;
@@ -20,6 +21,7 @@ mod handshake;
 pub mod home;
 mod http;
 pub mod id;
+mod kept_session;
 mod launch;
 mod links;
 mod log;
@@ -32,7 +34,7 @@ pub mod sql;
 mod store;
 mod text;
 mod threads;
-pub mod tokens;
+mod tokens;
 mod tools;
 mod wording;
 

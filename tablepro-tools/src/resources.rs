@@ -55,14 +55,14 @@ struct SchemaColumn {
 #[resource("tablepro://connections/{id}/schema", title = "Database Schema", scope = "resources:read")]
 async fn schema(app: State<App>, context: Context, id: String) -> Result<Schema, Error> {
     let visit = app.enter(&context, admit(&app, &context, &id).await?, Place::default())?;
-    let all = visit.pool.tables(&visit.place, false).await.map_err(|error| match error {
+    let all = visit.reader.tables(&visit.place, false).await.map_err(|error| match error {
         Error::ConnectionFailed(cause) => Error::invalid(format!("Connection not available: {cause}")),
         error => error,
     })?;
     let total_tables = (all.len() > MAX_TABLES).then_some(all.len() as u64);
     let mut tables = Vec::new();
     for table in all.into_iter().take(MAX_TABLES) {
-        let columns = match visit.pool.table(&visit.place, &table.name).columns().await {
+        let columns = match visit.reader.table(&visit.place, &table.name).columns().await {
             // One broken view must not hide the rest.
             Err(Error::QueryFailed(_)) if table.kind == "VIEW" => Vec::new(),
             columns => columns?,

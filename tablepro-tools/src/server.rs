@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::{ArgMatches, Args, Command, FromArgMatches, value_parser};
 use tablepro_runtime::{Capability, CommandError, Limits, Server};
 
 use crate::app::{App, Options};
@@ -28,6 +28,12 @@ struct Flags {
     /// The most bytes of rows in one result
     #[arg(long, value_name = "BYTES", default_value_t = 8 << 20)]
     max_result_bytes: usize,
+    /// The most rows that a query returns, whatever a client asks for [default: 10000]
+    #[arg(long, value_name = "ROWS", value_parser = value_parser!(u32).range(1..=10_000))]
+    max_rows: Option<u32>,
+    /// The longest that a statement runs [default: 300 for a query, 60 for an export, 30 for a destructive one]
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(1..=86_400))]
+    max_seconds: Option<u32>,
     /// The only folder that exports may be written to
     #[arg(long, value_name = "FOLDER", default_value = "~/Downloads")]
     export_folder: String,
@@ -83,11 +89,13 @@ async fn set_up(server: Server, matches: &ArgMatches) -> Result<Server, CommandE
         }
     }
     let export_folder = std::path::absolute(expand_tilde(&flags.export_folder))?;
-    let options = Options { max_result_bytes: flags.max_result_bytes, export_folder, keeps_history: !flags.no_history };
+    let Flags { max_result_bytes, max_rows, max_seconds, .. } = flags;
+    let options = Options { max_result_bytes, max_rows, max_seconds, export_folder, keeps_history: !flags.no_history };
     let home = Home::from_environment()?;
     let gate = Gate::open(&home);
     let app = App::new(&home, given, Arc::new(gate.desk.clone()), options);
-    Ok(equip(server, app, Gate { server_flags: typed_flags(matches), ..gate }, !flags.no_auth))
+    let serves_one_call = matches.subcommand_name() == Some("call");
+    Ok(equip(server, app, Gate { server_flags: typed_flags(matches), serves_one_call, ..gate }, !flags.no_auth))
 }
 
 /// The [`Flags`] that were typed, as words for another run of this program.

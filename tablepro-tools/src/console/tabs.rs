@@ -12,7 +12,7 @@ use tablepro_runtime::Activity;
 
 use super::api::{Answer, Failure, Shared};
 use crate::connection::{Connection, ExternalAccess, Password, SafeMode};
-use crate::engine::{Fault, Grid, Job, Mode, Outcome, Place};
+use crate::engine::{Fault, Grid, Job, Mode, Outcome, Place, Reader};
 use crate::error::Error;
 use crate::id::Id;
 use crate::log::query_activity;
@@ -68,7 +68,8 @@ pub(super) async fn rows(console: Shared, Path(id): Path<Id>, Query(page): Query
     let reading = async {
         let pool = console.app.pools.get(&connection);
         let place = pool.locate(Place { database, schema })?;
-        let table = pool.find_table(&place, &table).await?;
+        let reader = Reader::new(pool.clone());
+        let table = reader.find_table(&place, &table).await?;
         // Without the key, rows that tie could show on two pages, or on none.
         let key = table
             .columns()
@@ -83,7 +84,7 @@ pub(super) async fn rows(console: Shared, Path(id): Path<Id>, Query(page): Query
         let order = if order.is_empty() { order } else { format!("ORDER BY {order}") };
         let sql = format!("SELECT * FROM {} {order} LIMIT {} OFFSET {}", table.quoted(), PAGE_ROWS + 1, page.offset);
         let job = Job { sql, mode: Mode::ReadOnly, place, max_rows: PAGE_ROWS, timeout: TIMEOUT };
-        Ok(pool.run(job, Grid::new(console.app.options.max_result_bytes)).await?)
+        Ok(reader.run(job, Grid::new(console.app.options.max_result_bytes)).await?)
     };
     reading.await.map(grid).map_err(|error| explain(error, &connection))
 }
@@ -92,6 +93,12 @@ pub(super) async fn run(console: Shared, Path(id): Path<Id>, Json(Run { sql, con
     let (_, connection) = find(&console, id).await?;
     let pool = console.app.pools.get(&connection);
     let statement = Statement::parse(&sql, pool.dialect()).map_err(Error::from)?;
+    if statement.class() == Class::Session {
+        return Err(Error::forbidden(
+            "Each run here stands alone, so it can keep no transaction, setting or temporary table.",
+        )
+        .into());
+    }
     let writable = connection.settings.external_access == ExternalAccess::ReadWrite
         && connection.settings.safe_mode != SafeMode::ReadOnly;
     let needs_yes = || match (writable, statement.class()) {

@@ -3,10 +3,9 @@
 //! Each engine supplies the SQL for a `Topic`, with the columns listed there, and the rows are read here once for all.
 //! A table's name reaches that SQL only as a quoted literal or identifier, and its schema only through the job's place.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Column, ForeignKey, Grid, Index, Job, Mode, Place, Pool, TableSummary};
+use super::{Column, ForeignKey, Grid, Index, Job, Mode, Place, Reader, TableSummary};
 use crate::error::{Error, Result};
 use crate::sql::Dialect;
 
@@ -39,7 +38,7 @@ pub(super) enum Topic<'a> {
 
 /// Where a session stands.
 #[derive(Debug, Clone)]
-pub struct Position {
+pub(crate) struct Position {
     /// Its database; empty if it has none.
     pub database: String,
     /// Its schema, on an engine that has them.
@@ -48,30 +47,32 @@ pub struct Position {
     pub server_version: Option<String>,
 }
 
-impl Pool {
+impl Reader {
     /// Goes to a place, which fails if it does not exist, and reports on it.
-    pub async fn position(self: &Arc<Self>, place: &Place) -> Result<Position> {
+    pub async fn position(&self, place: &Place) -> Result<Position> {
         let mut row = self.ask(place, Topic::Position).await?.pop().unwrap_or_default();
         Ok(Position { database: row.text(), schema: row.optional(), server_version: row.optional() })
     }
 
     /// The server's databases.
-    pub async fn databases(self: &Arc<Self>, place: &Place) -> Result<Vec<String>> {
+    pub async fn databases(&self, place: &Place) -> Result<Vec<String>> {
         Ok(self.ask(place, Topic::Databases).await?.iter_mut().map(Fields::text).collect())
     }
 
     /// The schemas of a database.
-    pub async fn schemas(self: &Arc<Self>, place: &Place) -> Result<Vec<String>> {
+    pub async fn schemas(&self, place: &Place) -> Result<Vec<String>> {
         Ok(self.ask(place, Topic::Schemas).await?.iter_mut().map(Fields::text).collect())
     }
 
     /// The tables and views of a place, by name.
-    pub async fn tables(self: &Arc<Self>, place: &Place, with_row_counts: bool) -> Result<Vec<TableSummary>> {
+    pub async fn tables(&self, place: &Place, with_row_counts: bool) -> Result<Vec<TableSummary>> {
         let mut tables = Vec::new();
         for mut row in self.ask(place, Topic::Tables).await? {
             let (name, kind, mut row_count) = (row.text(), row.text(), row.number().filter(|_| with_row_counts));
-            if with_row_counts && self.dialect() == Dialect::Sqlite && kind == "TABLE" {
-                row_count = self.table(place, &name).row_count().await;
+            if with_row_counts && self.pool.dialect() == Dialect::Sqlite && kind == "TABLE" {
+                // SQLite keeps no estimate, but counts a table by its pages.
+                let counted = self.rows(place, format!("SELECT count(*) FROM {}", Dialect::Sqlite.name(&name))).await;
+                row_count = counted.ok().and_then(|mut rows| rows.pop()?.number());
             }
             tables.push(TableSummary { name, kind, row_count });
         }
@@ -82,12 +83,12 @@ impl Pool {
     }
 
     /// The table with exactly this name, which is taken to exist.
-    pub fn table(self: &Arc<Self>, place: &Place, name: &str) -> Table {
-        Table { pool: self.clone(), place: place.clone(), qualifier: None, name: name.to_owned() }
+    pub fn table(&self, place: &Place, name: &str) -> Table<'_> {
+        Table { reader: self, place: place.clone(), qualifier: None, name: name.to_owned() }
     }
 
     /// The table with this name or, failing that, the one that it names as `schema.table`.
-    pub async fn find_table(self: &Arc<Self>, place: &Place, name: &str) -> Result<Table> {
+    pub async fn find_table(&self, place: &Place, name: &str) -> Result<Table<'_>> {
         if name.contains('\0') {
             return Err(Error::invalid("a name cannot hold a NUL character"));
         }
@@ -95,7 +96,7 @@ impl Pool {
             return Ok(self.table(place, name));
         }
         if let Some((qualifier, bare)) = name.split_once('.')
-            && let Ok(named) = self.locate(Place { database: None, schema: Some(qualifier.to_owned()) })
+            && let Ok(named) = self.pool.locate(Place { database: None, schema: Some(qualifier.to_owned()) })
             && let place = (Place { database: named.database.or(place.database.clone()), schema: named.schema })
             && self.ask(&place, Topic::Exists(bare)).await.is_ok_and(|rows| !rows.is_empty())
         {
@@ -108,10 +109,13 @@ impl Pool {
         Err(Error::QueryFailed(format!("There is no table or view named `{name}`. {advice}")))
     }
 
-    async fn ask(self: &Arc<Self>, place: &Place, topic: Topic<'_>) -> Result<Vec<Fields>> {
+    async fn ask(&self, place: &Place, topic: Topic<'_>) -> Result<Vec<Fields>> {
         // Even with nothing to ask, the connection is opened and the place checked.
-        let query = self.engine.catalog_query(topic);
-        let sql = query.unwrap_or_else(|| "SELECT 1 LIMIT 0".into());
+        let query = self.pool.engine.catalog_query(topic);
+        self.rows(place, query.unwrap_or_else(|| "SELECT 1 LIMIT 0".into())).await
+    }
+
+    async fn rows(&self, place: &Place, sql: String) -> Result<Vec<Fields>> {
         let job = Job { sql, mode: Mode::ReadOnly, place: place.clone(), max_rows: u32::MAX, timeout: CATALOG_TIME };
         let rows = self.run(job, Grid::new(usize::MAX)).await?.sink.rows;
         Ok(rows
@@ -130,18 +134,18 @@ fn similar_names(wanted: &str, tables: &[TableSummary]) -> Vec<String> {
 }
 
 /// A table or view, and the questions that can be asked about it.
-pub struct Table {
-    pool: Arc<Pool>,
+pub(crate) struct Table<'a> {
+    reader: &'a Reader,
     place: Place,
     qualifier: Option<String>,
     name: String,
 }
 
-impl Table {
+impl Table<'_> {
     /// Its name as SQL, with the schema if the caller gave one.
     pub fn quoted(&self) -> String {
         let parts = self.qualifier.iter().chain([&self.name]);
-        parts.map(|part| self.pool.dialect().name(part)).collect::<Vec<_>>().join(".")
+        parts.map(|part| self.reader.pool.dialect().name(part)).collect::<Vec<_>>().join(".")
     }
 
     /// Its columns, in order.
@@ -200,7 +204,7 @@ impl Table {
     }
 
     async fn ask(&self, topic: Topic<'_>) -> Result<Vec<Fields>> {
-        self.pool.ask(&self.place, topic).await
+        self.reader.ask(&self.place, topic).await
     }
 }
 

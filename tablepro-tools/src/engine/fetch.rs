@@ -35,14 +35,14 @@ pub enum Cell<'a> {
 }
 
 impl Cell<'_> {
-    /// The value on the wire: bytes are base64, and NULL is `None`.
-    pub fn text(&self) -> Option<Cow<'_, str>> {
+    /// Appends the value as it goes on the wire: bytes as base64, and nothing for NULL.
+    pub fn write_text(&self, out: &mut String) {
         match self {
-            Self::Null => None,
-            Self::Text(text) | Self::Scalar(text) => Some(Cow::Borrowed(text)),
-            Self::Integer(integer) => Some(integer.to_string().into()),
-            Self::Binary(bytes) => Some(STANDARD.encode(bytes).into()),
-            Self::Typed { text, .. } => Some(text.into()),
+            Self::Null => {}
+            Self::Text(text) | Self::Scalar(text) => out.push_str(text),
+            Self::Integer(integer) => out.push_str(itoa::Buffer::new().format(*integer)),
+            Self::Binary(bytes) => STANDARD.encode_string(bytes, out),
+            Self::Typed { text, .. } => out.push_str(text),
         }
     }
 
@@ -98,6 +98,13 @@ pub struct Outcome<S> {
     pub notes: Vec<String>,
     /// How long the statement ran.
     pub elapsed: Duration,
+}
+
+impl<S> Outcome<S> {
+    /// That of a statement which had nothing to do.
+    pub(crate) fn empty(sink: S) -> Self {
+        Self { sink, row_count: 0, cut: None, rows_affected: 0, notes: Vec::new(), elapsed: Duration::ZERO }
+    }
 }
 
 /// A job's result while it arrives.

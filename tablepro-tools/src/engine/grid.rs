@@ -3,7 +3,6 @@
 //! All of its text is in one buffer. A string for each value would spend a quarter of a large query in the allocator.
 
 use std::io;
-use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
@@ -44,30 +43,33 @@ impl Sink for Grid {
 #[derive(Debug, Default)]
 pub struct Rows {
     text: String,
-    /// Where each value is in `text`, row after row.
-    values: Vec<Option<Range<usize>>>,
+    /// Where each value ends in `text`, row after row; [`NULL`] for one that is not there.
+    ends: Vec<usize>,
+    /// Where each row starts in `text`.
+    starts: Vec<usize>,
     width: usize,
-    count: usize,
 }
+
+const NULL: usize = usize::MAX;
 
 impl Rows {
     /// Each row's values.
-    pub fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = Option<&str>> + Clone> {
-        (0..self.count).map(|row| {
-            self.values[row * self.width..][..self.width].iter().map(|span| span.clone().map(|span| &self.text[span]))
+    pub(super) fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = Option<&str>> + Clone> {
+        self.starts.iter().enumerate().map(move |(row, start)| {
+            let mut start = *start;
+            let value =
+                move |end: &usize| (*end != NULL).then(|| &self.text[std::mem::replace(&mut start, *end)..*end]);
+            self.ends[row * self.width..][..self.width].iter().map(value)
         })
     }
 
     fn push(&mut self, cells: &[Cell<'_>]) {
+        self.width = cells.len();
+        self.starts.push(self.text.len());
         for cell in cells {
-            let start = self.text.len();
-            match cell {
-                Cell::Integer(integer) => self.text.push_str(itoa::Buffer::new().format(*integer)),
-                other => self.text.push_str(&other.text().unwrap_or_default()),
-            }
-            self.values.push((!matches!(cell, Cell::Null)).then_some(start..self.text.len()));
+            cell.write_text(&mut self.text);
+            self.ends.push(if matches!(cell, Cell::Null) { NULL } else { self.text.len() });
         }
-        (self.width, self.count) = (cells.len(), self.count + 1);
     }
 }
 

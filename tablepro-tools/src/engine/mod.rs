@@ -2,7 +2,7 @@
 //!
 //! A read runs in a session that the engine itself holds read-only. A write gets a session of its own, opened for it
 //! and closed after it, so it never meets a stale connection, is never retried, and leaves no state for the next
-//! caller. `pool` owns the sessions and the clock, `fetch` the rows, and `catalog` the questions about structure.
+//! caller. A client may keep one for itself, for a transaction or a setting. `pool` owns the sessions and the clock, `fetch` the rows, and `catalog` the questions about structure.
 
 mod catalog;
 mod fetch;
@@ -10,14 +10,16 @@ mod grid;
 mod mysql;
 mod pool;
 mod postgres;
+mod reader;
 mod sqlite;
 mod structure;
 
-pub use catalog::{Position, Table};
 pub use fetch::{Cell, Cut, Outcome, Sink};
 pub use grid::{Grid, Rows};
-pub use pool::{Activity, Pool, Pools};
-pub use structure::{Column, ForeignKey, Index, TableSummary};
+pub(crate) use pool::{Activity, Login};
+pub use pool::{Pool, Pools};
+pub(crate) use reader::Reader;
+pub(crate) use structure::{Column, ForeignKey, Index, TableSummary};
 
 use std::time::Duration;
 
@@ -49,6 +51,21 @@ pub enum Mode {
     ReadOnly,
     /// It does, and commits.
     ReadWrite,
+    /// It does, in a session that one client keeps, where the statements themselves say when to commit.
+    Kept {
+        /// Whether this statement is more than a read.
+        writes: bool,
+    },
+}
+
+impl Mode {
+    fn writes(self) -> bool {
+        matches!(self, Self::ReadWrite | Self::Kept { writes: true })
+    }
+
+    fn is_kept(self) -> bool {
+        matches!(self, Self::Kept { .. })
+    }
 }
 
 /// One statement to run, with its limits.
@@ -124,7 +141,12 @@ trait Session: Send {
     /// A way to stop, from outside, whatever this session is running.
     fn stopper(&self) -> Stopper;
 
-    /// Undoes what a read left behind, and says whether the session can serve another.
+    /// Whether a read leaves the session with its caller, for the rest of one call, instead of with the pool.
+    fn stays_with_caller(&self) -> bool {
+        false
+    }
+
+    /// Undoes what a read left behind, and says whether the session can serve another caller.
     async fn recycle(&mut self) -> bool;
 }
 

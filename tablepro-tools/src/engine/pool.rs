@@ -67,7 +67,7 @@ impl Pools {
 
 /// The times of an open connection.
 #[derive(Debug, Clone, Copy)]
-pub struct Activity {
+pub(crate) struct Activity {
     /// Its first login.
     pub connected_at: Timestamp,
     /// The start of its latest statement.
@@ -85,7 +85,10 @@ pub struct Pool {
     shutting_down: watch::Sender<bool>,
 }
 
-type Reply = oneshot::Sender<Result<(Fetch, Duration), Fault>>;
+/// A session that a caller holds between its jobs. Dropping it logs out, which rolls back an open transaction.
+pub(crate) struct Login(Box<dyn Session>);
+
+type Reply = oneshot::Sender<(Result<(Fetch, Duration), Fault>, Option<Login>)>;
 
 impl Pool {
     fn new(connection: Connection, shutting_down: watch::Sender<bool>) -> Self {
@@ -101,12 +104,12 @@ impl Pool {
     }
 
     /// The SQL that the connection speaks.
-    pub fn dialect(&self) -> Dialect {
+    pub(crate) fn dialect(&self) -> Dialect {
         self.connection.target.kind.dialect()
     }
 
     /// Puts a place that a caller named into the engine's terms.
-    pub fn locate(&self, place: Place) -> Result<Place, Error> {
+    pub(crate) fn locate(&self, place: Place) -> Result<Place, Error> {
         let named = |name: Option<String>| name.filter(|name| !name.is_empty());
         let place = Place { database: named(place.database), schema: named(place.schema) };
         if place.database.iter().chain(&place.schema).any(|name| name.contains('\0')) {
@@ -117,17 +120,29 @@ impl Pool {
 
     /// Runs a job. Dropping the future stops the statement on the server.
     pub async fn run<S: Sink>(self: &Arc<Self>, job: Job, sink: S) -> Result<Outcome<S>, Fault> {
+        self.run_in(&mut None, job, sink).await
+    }
+
+    /// Runs a job in `login`, or else in another session. Afterwards `login` is that session, if it is the caller's to
+    /// hold and has been neither stopped nor lost.
+    pub(crate) async fn run_in<S: Sink>(
+        self: &Arc<Self>,
+        login: &mut Option<Login>,
+        job: Job,
+        sink: S,
+    ) -> Result<Outcome<S>, Fault> {
         let (reply, replied) = oneshot::channel();
         let fetch = Fetch::new(sink, job.max_rows);
-        let task = tokio::spawn(self.clone().drive(job, fetch, reply));
-        let Ok(result) = replied.await else {
+        let task = tokio::spawn(self.clone().drive(login.take(), job, fetch, reply));
+        let Ok((result, held)) = replied.await else {
             crate::threads::joined(task).await;
             unreachable!("a job's task replies unless it panics");
         };
+        *login = held;
         result.map(|(fetch, elapsed)| fetch.finish(elapsed))
     }
 
-    async fn drive(self: Arc<Self>, mut job: Job, fetch: Fetch, mut reply: Reply) {
+    async fn drive(self: Arc<Self>, login: Option<Login>, mut job: Job, fetch: Fetch, mut reply: Reply) {
         let _running = self.shutting_down.subscribe();
         let target = &self.connection.target;
         if job.place.schema.is_none() && job.place.database.as_ref().is_none_or(|name| *name == target.database) {
@@ -135,7 +150,11 @@ impl Pool {
         }
         let database = job.place.database.as_ref().unwrap_or(&target.database);
         let deadline = Instant::now() + job.timeout;
-        let preparing = async { Ok((self.turns.acquire().await, self.session(&job, database).await?)) };
+        let preparing = async {
+            // A transaction must be able to end while every turn is taken by statements that wait for its locks.
+            let turn = if job.mode.is_kept() { None } else { self.turns.acquire().await.ok() };
+            Ok((turn, self.session(login, &job, database).await?))
+        };
         let prepared = tokio::select! {
             biased;
             reason = self.given_up(&mut reply, &job, deadline) => Err(reason),
@@ -143,7 +162,7 @@ impl Pool {
         };
         let (_turn, mut session) = match prepared {
             Ok(prepared) => prepared,
-            Err(fault) => return drop(reply.send(Err(fault))),
+            Err(fault) => return drop(reply.send((Err(fault), None))),
         };
 
         let stopper = session.stopper();
@@ -157,15 +176,19 @@ impl Pool {
                     () = keep_stopping(&stopper) => None,
                 };
                 // A write that beat the stop has committed, and its caller must know.
-                (late.filter(|_| job.mode == Mode::ReadWrite).ok_or(reason), true)
+                (late.filter(|_| job.mode.writes()).ok_or(reason), true)
             }
         };
         drop(running);
 
         // A late stop could hit the next statement, so a session that was stopped is never used again.
-        let reusable = job.mode == Mode::ReadOnly && !was_stopped && !matches!(result, Err(Fault::Lost(_)));
+        let reusable = job.mode != Mode::ReadWrite && !was_stopped && !matches!(result, Err(Fault::Lost(_)));
         let unread_rows = result.as_ref().is_ok_and(Fetch::is_cut) || matches!(result, Err(Fault::Output(_)));
-        let _ = reply.send(result.map(|fetch| (fetch, started.elapsed())));
+        let result = result.map(|fetch| (fetch, started.elapsed()));
+        if job.mode.is_kept() || session.stays_with_caller() {
+            return drop(reply.send((result, reusable.then_some(Login(session)))));
+        }
+        let _ = reply.send((result, None));
         if reusable {
             match timeout(if unread_rows { DRAIN_TIME } else { WAKE_TIME }, session.recycle()).await {
                 Ok(true) => self.keep(database, session),
@@ -185,11 +208,15 @@ impl Pool {
         }
     }
 
-    /// A session that is primed for the job: an idle one that is still alive, or else a new one.
-    async fn session(&self, job: &Job, database: &str) -> Result<Box<dyn Session>, Fault> {
+    /// A session that is primed for the job: the caller's, an idle one that is still alive, or else a new one.
+    async fn session(&self, login: Option<Login>, job: &Job, database: &str) -> Result<Box<dyn Session>, Fault> {
         let session = loop {
-            let Some(mut session) = self.take_idle(job.mode, database) else {
-                let mut session = self.log_in(job.mode, database).await?;
+            let idle = if login.is_none() { self.take_idle(job.mode, database) } else { None };
+            let Some(mut session) = idle else {
+                let mut session = match login {
+                    Some(Login(session)) => session,
+                    None => self.log_in(job.mode, database).await?,
+                };
                 session.prime(job).await?;
                 break session;
             };

@@ -6,7 +6,7 @@ use tablepro_runtime::prelude::*;
 
 /// A table or view.
 #[derive(Debug, Serialize, JsonSchema, Contract)]
-pub struct TableSummary {
+pub(crate) struct TableSummary {
     /// Its name.
     pub name: String,
     /// `TABLE`, `VIEW`, `MATERIALIZED VIEW`, `FOREIGN TABLE` or `SYSTEM TABLE`.
@@ -19,7 +19,7 @@ pub struct TableSummary {
 
 /// A column of a table.
 #[derive(Debug, Serialize, JsonSchema, Contract)]
-pub struct Column {
+pub(crate) struct Column {
     /// Its name.
     pub name: String,
     /// Its type, in the engine's words.
@@ -48,7 +48,7 @@ impl Column {
 
 /// An index of a table.
 #[derive(Debug, Serialize, JsonSchema, Contract)]
-pub struct Index {
+pub(crate) struct Index {
     /// Its name.
     pub name: String,
     /// Its key columns or expressions, in order.
@@ -64,7 +64,7 @@ pub struct Index {
 
 /// One column of a foreign key.
 #[derive(Debug, Serialize, JsonSchema, Contract)]
-pub struct ForeignKey {
+pub(crate) struct ForeignKey {
     /// The constraint's name, shared by all of its columns.
     pub name: String,
     /// The column in this table.

@@ -1,6 +1,5 @@
 //! The three export formats. Each keeps NULL, empty text, bytes and same-named columns apart.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
@@ -8,13 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tablepro_runtime::prelude::*;
 
+use super::csv;
 use crate::engine::{Cell, Sink};
 use crate::sql::Dialect;
 
 /// The format of an export.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Contract)]
 #[serde(rename_all = "lowercase")]
-pub enum Format {
+pub(crate) enum Format {
     /// A header line, then a line for each row.
     Csv,
     /// An array with an object for each row.
@@ -24,19 +24,20 @@ pub enum Format {
 }
 
 /// Writes one result to `W`.
-pub struct Encoder<W> {
+pub(crate) struct Encoder<W> {
     out: W,
     format: Format,
     dialect: Dialect,
     /// What stands before each row of SQL.
     insert: String,
     overrides_identity: bool,
-    /// Each JSON key with its colon, and its column, sorted by name.
+    /// Each JSON key with its comma and colon, and its column, sorted by name.
     keys: Vec<(String, usize)>,
     room: usize,
     has_rows: bool,
-    /// The row being written, kept for its allocation.
-    line: String,
+    /// The last row and a part of it, kept for their allocations.
+    line: Vec<u8>,
+    value: String,
 }
 
 impl<W: Write> Encoder<W> {
@@ -52,7 +53,8 @@ impl<W: Write> Encoder<W> {
             keys: Vec::new(),
             room,
             has_rows: false,
-            line: String::new(),
+            line: Vec::new(),
+            value: String::new(),
         }
     }
 
@@ -66,29 +68,45 @@ impl<W: Write> Encoder<W> {
         match self.format {
             Format::Json => self.out.write_all(b"]")?,
             // A last row of one NULL is an empty line, which readers see only if it is ended.
-            Format::Csv if self.line == "\n" => self.out.write_all(b"\n")?,
+            Format::Csv if self.line == b"\n" => self.out.write_all(b"\n")?,
             Format::Csv | Format::Sql => {}
         }
         Ok(self.out)
     }
 
-    fn encode(&self, cells: &[Cell<'_>], line: &mut String) -> io::Result<()> {
+    /// Makes `line` the text of a row.
+    fn encode(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
+        let Self { line, value, .. } = self;
+        line.clear();
         match self.format {
             Format::Csv => {
-                line.push('\n');
-                join(line, ",", cells.iter().map(csv_field));
+                for (at, cell) in cells.iter().enumerate() {
+                    line.push(if at == 0 { b'\n' } else { b',' });
+                    match cell {
+                        Cell::Null => {}
+                        Cell::Text(text) => line.extend(csv::field(csv::inert(text)).as_bytes()),
+                        other => line.extend(csv::field(text_of(other, value).into()).as_bytes()),
+                    }
+                }
             }
             Format::Json => {
-                line.push_str(if self.has_rows { ",{" } else { "{" });
-                for (at, (key, column)) in self.keys.iter().enumerate() {
-                    line.extend([if at == 0 { "" } else { "," }, key, &serde_json::to_string(&cells[*column].text())?]);
+                line.extend(if self.has_rows { ",{" } else { "{" }.as_bytes());
+                for (key, column) in &self.keys {
+                    line.extend(key.as_bytes());
+                    let cell = &cells[*column];
+                    serde_json::to_writer(&mut *line, &(*cell != Cell::Null).then(|| text_of(cell, value)))?;
                 }
-                line.push('}');
+                line.push(b'}');
             }
             Format::Sql => {
-                line.extend([if self.has_rows { "\n" } else { "" }, &self.insert]);
-                join(line, ", ", cells.iter().map(|cell| literal(cell, self.dialect)));
-                line.push_str(");");
+                value.clear();
+                value.extend([if self.has_rows { "\n" } else { "" }, &self.insert]);
+                for (at, cell) in cells.iter().enumerate() {
+                    value.push_str(if at == 0 { "" } else { ", " });
+                    write_literal(cell, self.dialect, value);
+                }
+                line.extend(value.as_bytes());
+                line.extend(b");");
             }
         }
         Ok(())
@@ -98,42 +116,33 @@ impl<W: Write> Encoder<W> {
 impl<W: Write + Send + 'static> Sink for Encoder<W> {
     fn columns(&mut self, names: Vec<String>) -> io::Result<()> {
         let names = distinct(&names, self.format == Format::Sql && self.dialect != Dialect::Postgres);
-        let mut header = String::new();
-        match self.format {
-            Format::Csv => join(&mut header, ",", names.iter().map(|name| csv_quoted(inert(name.into())))),
+        let header = match self.format {
+            Format::Csv => names.iter().map(|name| csv::field(csv::inert(name))).collect::<Vec<_>>().join(","),
             Format::Json => {
                 let mut sorted: Vec<_> = names.iter().zip(0..).collect();
-                sorted.sort();
-                self.keys = sorted.iter().map(|(name, at)| (format!("{}:", serde_json::json!(name)), *at)).collect();
-                header.push('[');
+                sorted.sort_unstable();
+                for (name, column) in sorted {
+                    let comma = if self.keys.is_empty() { "" } else { "," };
+                    self.keys.push((format!("{comma}{}:", serde_json::json!(name)), column));
+                }
+                "[".into()
             }
             Format::Sql => {
-                self.insert.push_str(" (");
-                join(&mut self.insert, ", ", names.iter().map(|name| self.dialect.name(name)));
-                self.insert.push_str(if self.overrides_identity {
-                    ") OVERRIDING SYSTEM VALUE VALUES ("
-                } else {
-                    ") VALUES ("
-                });
+                let names = names.iter().map(|name| self.dialect.name(name)).collect::<Vec<_>>().join(", ");
+                let overriding = if self.overrides_identity { " OVERRIDING SYSTEM VALUE" } else { "" };
+                self.insert += &format!(" ({names}){overriding} VALUES (");
+                String::new()
             }
-        }
+        };
         self.out.write_all(header.as_bytes())
     }
 
     fn row(&mut self, cells: &[Cell<'_>]) -> io::Result<bool> {
-        let mut line = std::mem::take(&mut self.line);
-        line.clear();
-        self.encode(cells, &mut line)?;
-        let Some(room) = self.room.checked_sub(line.len()) else { return Ok(false) };
-        self.out.write_all(line.as_bytes())?;
-        (self.room, self.has_rows, self.line) = (room, true, line);
+        self.encode(cells)?;
+        let Some(room) = self.room.checked_sub(self.line.len()) else { return Ok(false) };
+        self.out.write_all(&self.line)?;
+        (self.room, self.has_rows) = (room, true);
         Ok(true)
-    }
-}
-
-fn join(line: &mut String, separator: &str, parts: impl Iterator<Item = impl AsRef<str>>) {
-    for (at, part) in parts.enumerate() {
-        line.extend([if at == 0 { "" } else { separator }, part.as_ref()]);
     }
 }
 
@@ -151,34 +160,18 @@ fn distinct(names: &[String], ignores_case: bool) -> Vec<String> {
     names.iter().map(rename).collect()
 }
 
-fn literal(cell: &Cell<'_>, dialect: Dialect) -> String {
+fn text_of<'a>(cell: &Cell<'_>, buffer: &'a mut String) -> &'a str {
+    buffer.clear();
+    cell.write_text(buffer);
+    buffer
+}
+
+fn write_literal(cell: &Cell<'_>, dialect: Dialect, out: &mut String) {
     match cell {
-        Cell::Null => "NULL".into(),
-        Cell::Text(text) | Cell::Scalar(text) => dialect.text(text),
-        Cell::Integer(integer) => format!("'{integer}'"),
-        Cell::Binary(bytes) => dialect.bytes(bytes),
-        Cell::Typed { literal, .. } => literal.clone(),
+        Cell::Null => out.push_str("NULL"),
+        Cell::Text(text) | Cell::Scalar(text) => dialect.write_text(text, out),
+        Cell::Integer(integer) => dialect.write_text(itoa::Buffer::new().format(*integer), out),
+        Cell::Binary(bytes) => out.push_str(&dialect.bytes(bytes)),
+        Cell::Typed { literal, .. } => out.push_str(literal),
     }
-}
-
-fn csv_field<'a>(cell: &'a Cell<'_>) -> Cow<'a, str> {
-    cell.text().map_or("".into(), |text| csv_quoted(if matches!(cell, Cell::Text(_)) { inert(text) } else { text }))
-}
-
-fn csv_quoted(text: Cow<'_, str>) -> Cow<'_, str> {
-    // Alone on a line, `\.` ends the data for PostgreSQL's COPY.
-    if text.is_empty() || text.contains([',', '"', '\n', '\r']) || text == "\\." {
-        format!("\"{}\"", text.replace('"', "\"\"")).into()
-    } else {
-        text
-    }
-}
-
-/// Puts an apostrophe before text that a spreadsheet would run. Text that already looks so guarded gets one more, so
-/// that the change can be undone.
-fn inert(text: Cow<'_, str>) -> Cow<'_, str> {
-    let bare = text.trim_start_matches('\'');
-    let is_number = bare.ends_with(|last: char| last.is_ascii_digit()) && bare.parse::<f64>().is_ok();
-    let runs = bare.starts_with(['\t', '\r']) || bare.trim_start().starts_with(['=', '+', '-', '@']);
-    if runs && !is_number { format!("'{text}").into() } else { text }
 }

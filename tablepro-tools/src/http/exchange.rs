@@ -130,9 +130,8 @@ mod tests {
     async fn code_expires_after_five_minutes_and_frees_its_place() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
-        let options = Options { max_result_bytes: 0, export_folder: folder.path().into(), keeps_history: false };
         let gate = Gate::open(&home);
-        let app = App::new(&home, Vec::new(), Arc::new(gate.desk.clone()), options);
+        let app = App::new(&home, Vec::new(), Arc::new(gate.desk.clone()), Options::default());
         let service = crate::equip(crate::server(), app, gate, true).build().unwrap();
         let codes = &service.state::<Gate>().unwrap().codes;
         let mut bodies = Vec::new();

@@ -7,7 +7,7 @@ use super::error::{LinkError, require};
 use crate::app::App;
 use crate::approvals::Question;
 use crate::connection::{Connection, ExternalAccess};
-use crate::engine::Place;
+use crate::engine::{Place, Reader};
 use crate::gate::Gate;
 use crate::store::TabContent;
 
@@ -25,7 +25,7 @@ async fn open_connection(
     let connection = find(&app, &connection).await?;
     // Only a server lives long enough to keep it open.
     if gate.is_http_server() && app.access.find(connection.id).await?.is_some() {
-        app.pools.get(&connection).position(&Place::default()).await?;
+        Reader::new(app.pools.get(&connection)).position(&Place::default()).await?;
     }
     open_tab(&app, &connection, TabContent::Query { sql: String::new() }).await
 }

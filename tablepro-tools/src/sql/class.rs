@@ -7,6 +7,8 @@ pub enum Class {
     Read,
     /// Changes something, or is not known to be a read.
     Write,
+    /// Leaves something in its session for later statements: a transaction, a setting or a temporary table.
+    Session,
     /// Drops or empties something, or runs SQL that cannot be read beforehand.
     Destructive,
 }
@@ -26,17 +28,14 @@ pub enum Refusal {
     /// Reads or writes files, or loads code.
     #[error("Statements that reach files or programs are never run. To save rows to a file, use export_data.")]
     Files,
-    /// Changes a setting, such as the read-only state.
+    /// Changes a setting of the server, or one that the guards rely on, such as the read-only state.
     #[error(
-        "Statements that change session or server settings are never run. To work elsewhere, pass `database` or \
-         `schema`."
+        "This setting cannot be changed here: it is the whole server's, or it governs the read-only state, commits, \
+         limits or how SQL is read. To work elsewhere, pass `database` or `schema`."
     )]
     Settings,
-    /// Needs a session that outlives the call.
-    #[error(
-        "Each call is one statement in its own transaction and session, so BEGIN, COMMIT, locks, cursors, prepared \
-         statements and temporary tables cannot span calls. Use one statement, with WITH for its steps."
-    )]
+    /// Prepares work that a later statement would carry out unseen, or takes a lock for it.
+    #[error("Locks, cursors, prepared statements and two-phase commits cannot span calls. Send the statement itself.")]
     SpansCalls,
     /// Written so that its effect cannot be told.
     #[error("Cannot tell what this statement does, because it has {0}. Write it plainly.")]

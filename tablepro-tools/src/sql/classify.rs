@@ -5,6 +5,7 @@
 
 use super::functions::{self, Effect};
 use super::lexer::{Kind, Token, group, tokenize};
+use super::session::classify_options;
 use super::{Class, Dialect, Refusal, classify_pragma};
 
 /// How deep statements may stand inside statements, which bounds both the stack and the time.
@@ -12,6 +13,7 @@ const MAX_NESTING: usize = 64;
 
 const QUERIES: &[&str] = &["select", "values", "table", "with"];
 const CHANGES: &[&str] = &["insert", "update", "delete", "replace", "merge"];
+const TEMPORARY: &[&str] = &["temp", "temporary"];
 
 type Verdict = Result<Class, Refusal>;
 
@@ -45,6 +47,9 @@ impl Classifier {
         let next_is = |keywords: &[&str]| rest.first().is_some_and(|next| next.is_any(keywords));
         let mysql = self.dialect == Dialect::MySql;
         match keyword.as_str() {
+            "select" if rest.windows(2).any(|pair| pair[0].is("into") && pair[1].is_any(TEMPORARY)) => {
+                Ok(Class::Session)
+            }
             "select" | "values" | "table" if has_keyword(rest, "into") => Ok(Class::Write),
             "select" | "values" | "table" | "show" => Ok(Class::Read),
             "checksum" | "help" if mysql => Ok(Class::Read),
@@ -64,10 +69,16 @@ impl Classifier {
             "load" if !next_is(&["index"]) => Err(Refusal::Files),
             "vacuum" if has_keyword(rest, "into") => Err(Refusal::Files),
             "set" if mysql && next_is(&["password", "default"]) => Ok(Class::Write),
-            "set" | "reset" | "use" | "discard" => Err(Refusal::Settings),
-            "start" if next_is(&["transaction"]) => Err(Refusal::SpansCalls),
-            "begin" | "commit" | "end" | "rollback" | "abort" | "savepoint" | "release" | "xa" | "lock" | "unlock"
-            | "prepare" | "declare" | "handler" | "listen" => Err(Refusal::SpansCalls),
+            "set" => classify_options(rest, false),
+            "reset" if self.dialect == Dialect::Postgres => classify_options(rest, false),
+            "use" if mysql => Ok(Class::Session),
+            "reset" | "use" | "discard" => Err(Refusal::Settings),
+            "begin" if next_is(&["not"]) => Err(Refusal::Unclear("a BEGIN NOT ATOMIC block")),
+            "begin" => classify_options(rest, true),
+            "start" if next_is(&["transaction"]) => classify_options(rest, true),
+            "commit" | "rollback" if next_is(&["prepared"]) => Err(Refusal::SpansCalls),
+            "commit" | "end" | "rollback" | "abort" | "savepoint" | "release" => Ok(Class::Session),
+            "xa" | "lock" | "unlock" | "prepare" | "declare" | "handler" | "listen" => Err(Refusal::SpansCalls),
             _ => Ok(Class::Write),
         }
     }
@@ -126,9 +137,6 @@ impl Classifier {
         let has_option = |names: &[&str]| tokens.windows(2).any(|pair| pair[0].is_any(names) && pair[1].is_text());
         let sets_read_only = |token: &Token| token.text.to_ascii_lowercase().ends_with("transaction_read_only");
 
-        if object_is(&["temp", "temporary"]) {
-            return Err(Refusal::SpansCalls);
-        }
         if has_option(&["soname"]) || (object_is(&["foreign"]) && has_option(&["filename", "program"])) {
             return Err(Refusal::Files);
         }
@@ -140,6 +148,9 @@ impl Classifier {
             for body in tokens.iter().filter_map(Token::plain_text) {
                 self.deeper()?.anywhere(&tokenize(&body, self.dialect)?)?;
             }
+        }
+        if object_is(TEMPORARY) {
+            return Ok(Class::Session);
         }
         let drops = alters && (has_keyword(tokens, "drop") || has_keyword(tokens, "truncate"));
         let replaces_data = tokens.first().is_some_and(|or| or.is("or")) && object_is(&["table", "database", "schema"]);

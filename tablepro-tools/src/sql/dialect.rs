@@ -24,24 +24,33 @@ impl Dialect {
 
     /// Writes text as a literal.
     pub fn text(self, text: &str) -> String {
+        let mut literal = String::new();
+        self.write_text(text, &mut literal);
+        literal
+    }
+
+    /// Appends text as a literal.
+    pub(crate) fn write_text(self, text: &str, out: &mut String) {
+        if !text.bytes().any(|byte| matches!(byte, b'\'' | b'\\' | 0)) {
+            return out.extend(["'", text, "'"]);
+        }
         let doubled = text.replace('\'', "''");
-        match self {
-            Self::MySql => format!("'{}'", doubled.replace('\\', "\\\\").replace('\0', "\\0")),
+        let _ = match self {
+            Self::MySql => write!(out, "'{}'", doubled.replace('\\', r"\\").replace('\0', r"\0")),
             // SQLite stops reading a statement at a NUL, and refuses a chain of a thousand `||`.
             Self::Sqlite if text.contains('\0') => {
                 let escaped = doubled.replace('\\', r"\b").replace('\0', r"\0");
-                format!(r"replace(replace('{escaped}', '\0', char(0)), '\b', '\')")
+                write!(out, r"replace(replace('{escaped}', '\0', char(0)), '\b', '\')")
             }
-            Self::Sqlite | Self::Postgres => format!("'{doubled}'"),
-        }
+            Self::Sqlite | Self::Postgres => write!(out, "'{doubled}'"),
+        };
     }
 
     /// Writes bytes as a literal.
-    pub fn bytes(self, bytes: &[u8]) -> String {
+    pub(crate) fn bytes(self, bytes: &[u8]) -> String {
         let mut literal = String::from(if self == Self::Postgres { "'\\x" } else { "X'" });
-        for byte in bytes {
-            let _ = write!(literal, "{byte:02x}");
-        }
+        let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        literal.extend(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])));
         literal + "'"
     }
 }

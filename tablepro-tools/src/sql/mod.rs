@@ -11,10 +11,12 @@ pub(crate) mod inspect;
 mod lexer;
 mod pragma;
 mod redact;
+mod session;
 mod statement;
 
 pub use class::{Class, Refusal};
 pub use dialect::Dialect;
 pub(crate) use pragma::classify_pragma;
 pub use redact::without_passwords;
+pub(crate) use session::Change;
 pub use statement::Statement;

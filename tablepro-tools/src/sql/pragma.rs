@@ -9,8 +9,12 @@ const REPORTS: &str = "table_info table_xinfo table_list index_list index_info i
 /// These change the file even with no value.
 const ACTIONS: &str = "optimize wal_checkpoint incremental_vacuum";
 
-/// These store their value in the file. Any other value would be a setting of the session or the process.
+/// These store their value in the file.
 const STORED: &str = "user_version application_id journal_mode auto_vacuum";
+
+/// These are settings of the session that no guard relies on.
+const SETTINGS: &str = "foreign_keys defer_foreign_keys recursive_triggers legacy_alter_table case_sensitive_like \
+                        automatic_index cache_size synchronous temp_store";
 
 pub(crate) fn classify_pragma(name: &str, has_value: bool) -> Result<Class, Refusal> {
     let among = |names: &str| names.split(' ').any(|known| known.eq_ignore_ascii_case(name));
@@ -18,6 +22,8 @@ pub(crate) fn classify_pragma(name: &str, has_value: bool) -> Result<Class, Refu
         Ok(Class::Write)
     } else if !has_value || among(REPORTS) {
         Ok(Class::Read)
+    } else if among(SETTINGS) {
+        Ok(Class::Session)
     } else {
         Err(Refusal::Settings)
     }

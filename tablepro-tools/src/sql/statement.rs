@@ -2,6 +2,7 @@
 
 use super::classify::Classifier;
 use super::lexer::{Token, tokenize};
+use super::session::{Change, change};
 use super::{Class, Dialect, Refusal};
 
 /// The longest statement accepted, in UTF-16 units.
@@ -12,6 +13,7 @@ const MAX_LENGTH: usize = 102_400;
 pub struct Statement {
     text: String,
     class: Class,
+    change: Option<Change>,
     first_word: String,
 }
 
@@ -48,7 +50,8 @@ impl Statement {
         let first_word = tokens[0].text.chars().take(40).collect();
         let start = all[..first].last().map_or(0, |semicolon| semicolon.span.end);
         let end = after.first().map_or(sql.len(), |semicolon| semicolon.span.start);
-        Ok(Self { text: sql[start..end].to_owned(), class, first_word })
+        let change = (class == Class::Session).then(|| change(sql, tokens, dialect));
+        Ok(Self { text: sql[start..end].to_owned(), class, change, first_word })
     }
 
     /// The statement as it was written, without the semicolons around it.
@@ -61,8 +64,13 @@ impl Statement {
         self.class
     }
 
+    /// What it does to its session, if that is its class.
+    pub(crate) fn change(&self) -> Option<&Change> {
+        self.change.as_ref()
+    }
+
     /// Its first word, if it counts as a write only because that word is no usual keyword: most likely a typo.
-    pub fn unknown_keyword(&self) -> Option<&str> {
+    pub(crate) fn unknown_keyword(&self) -> Option<&str> {
         const USUAL: &str = "( select with values table show explain describe desc analyze pragma insert update delete \
                              replace merge create alter rename grant revoke call execute do set vacuum comment refresh";
         let is_usual = USUAL.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&self.first_word));

@@ -9,6 +9,7 @@ use crate::app::{App, Places, Visit};
 use crate::connection::{AiPolicy, Connection, SafeMode};
 use crate::engine::{Activity, Place};
 use crate::error::Error;
+use crate::kept_session::KeptSession;
 use crate::sql::Dialect;
 use crate::text::iso_time;
 
@@ -95,7 +96,7 @@ async fn get_connection_status(
 ) -> Result<ConnectionStatus, Error> {
     let (visit, activity) = visit_open(&app, &context, &connection_id, Place::default()).await?;
     let (status, current_database, current_schema, server_version, error) =
-        match visit.pool.position(&visit.place).await {
+        match visit.reader.position(&visit.place).await {
             Ok(position) => (Status::Connected, position.database, position.schema, position.server_version, None),
             Err(error) => {
                 let error = StatusError { message: error.to_string() };
@@ -134,7 +135,7 @@ async fn connect(
     connection_id: String,
 ) -> Result<Connected, Error> {
     let visit = app.visit(&context, &connection_id, Place::default()).await?;
-    let position = visit.pool.position(&visit.place).await?;
+    let position = visit.reader.position(&visit.place).await?;
     Ok(Connected {
         status: "connected".into(),
         current_database: position.database,
@@ -149,7 +150,7 @@ struct Disconnected {
     status: String,
 }
 
-/// Closes an open connection, and forgets the database and schema that you switched to.
+/// Closes an open connection, rolls back your open transaction, and forgets the database and schema that you switched to.
 #[tool(title = "Disconnect", idempotent, destructive = false, open_world = false, scope = "tools:write")]
 async fn disconnect(
     app: State<App>,
@@ -159,6 +160,7 @@ async fn disconnect(
 ) -> Result<Disconnected, Error> {
     let (visit, _) = visit_open(&app, &context, &connection_id, Place::default()).await?;
     app.pools.close(visit.connection.id);
+    KeptSession::close(&context, visit.connection.id);
     Places::set(&context, visit.connection.id, Place::default());
     Ok(Disconnected { status: "disconnected".into() })
 }
@@ -183,7 +185,7 @@ async fn switch_database(
 ) -> Result<SwitchedDatabase, Error> {
     let named = Place { database: Some(database), schema: None };
     let (visit, _) = visit_open(&app, &context, &connection_id, named).await?;
-    let position = visit.pool.position(&visit.place).await?;
+    let position = visit.reader.position(&visit.place).await?;
     Places::set(&context, visit.connection.id, visit.place);
     Ok(SwitchedDatabase { status: "switched".into(), current_database: position.database })
 }
@@ -211,7 +213,7 @@ async fn switch_schema(
         return Err(Error::invalid(format!("{} has no schemas", visit.connection.target.kind.name())));
     }
     let visit = app.enter(&context, visit.connection, Place { database: None, schema: Some(schema.clone()) })?;
-    visit.pool.position(&visit.place).await?;
+    visit.reader.position(&visit.place).await?;
     Places::set(&context, visit.connection.id, visit.place);
     Ok(SwitchedSchema { status: "switched".into(), current_schema: schema })
 }

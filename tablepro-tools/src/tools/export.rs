@@ -12,11 +12,12 @@ use crate::app::{App, Visit};
 use crate::engine::{Fault, Job, Mode, Place};
 use crate::error::Error;
 use crate::export::{Encoder, ExportFile, Format};
+use crate::kept_session::KeptSession;
 use crate::log::query_activity;
 use crate::sql::{Class, Statement, without_passwords};
 use crate::threads::blocking;
 
-const STATEMENT_TIME: Duration = Duration::from_secs(60);
+const STATEMENT_SECONDS: u32 = 60;
 
 /// One source inline has the fields of an export, several have `exports`, and a file has `path` and `rows_exported`.
 #[derive(Default, Serialize, JsonSchema, Contract)]
@@ -70,8 +71,12 @@ async fn export_data(
     max_rows: u32,
 ) -> Result<ExportResult, Error> {
     let visit = app.visit(&context, &connection_id, Place::default()).await?;
+    let mut kept = None;
     let sources = match (query.filter(|query| !query.trim().is_empty()), tables.unwrap_or_default()) {
-        (Some(query), _) => vec![Source::query(&visit, &query)?],
+        (Some(query), _) => {
+            kept = KeptSession::of(&context, visit.connection.id, None).await?;
+            vec![Source::query(&visit, &query)?]
+        }
         (None, tables) if tables.is_empty() => {
             return Err(Error::invalid("Either 'query' or 'tables' must be provided"));
         }
@@ -84,14 +89,17 @@ async fn export_data(
         }
     };
     for source in &sources {
-        app.access.permit(&Caller::of(&context), &visit.connection, &source.sql, Class::Read).await?;
+        app.access
+            .permit(&Caller::of(&context), &visit.connection, &source.sql, KeptSession::least_class(kept.as_ref()))
+            .await?;
     }
 
-    let exporter = Exporter { context, visit, format, max_rows };
+    let timeout = app.options.timeout_or(STATEMENT_SECONDS);
+    let mut exporter = Exporter { context, visit, kept, format, max_rows, timeout };
     match output_path.filter(|path| !path.is_empty()) {
         Some(path) => {
             let folder = app.options.export_folder.clone();
-            exporter.to_file(sources, blocking(move || ExportFile::create(&folder, &path)).await?).await
+            exporter.in_file(sources, blocking(move || ExportFile::create(&folder, &path)).await?).await
         }
         None => exporter.inline(sources, app.options.max_result_bytes).await,
     }
@@ -121,7 +129,7 @@ impl Source {
     }
 
     async fn table(visit: &Visit, name: String, format: Format) -> Result<Self, Error> {
-        let table = visit.pool.find_table(&visit.place, &name).await?;
+        let table = visit.reader.find_table(&visit.place, &name).await?;
         let mut columns = table.columns().await?;
         // An INSERT may not give a value to a computed column.
         columns.retain(|column| format != Format::Sql || !column.is_computed());
@@ -138,12 +146,14 @@ impl Source {
 struct Exporter {
     context: Context,
     visit: Visit,
+    kept: Option<KeptSession>,
     format: Format,
     max_rows: u32,
+    timeout: Duration,
 }
 
 impl Exporter {
-    async fn to_file(&self, sources: Vec<Source>, mut file: ExportFile) -> Result<ExportResult, Error> {
+    async fn in_file(&mut self, sources: Vec<Source>, mut file: ExportFile) -> Result<ExportResult, Error> {
         let (mut rows_exported, mut is_truncated) = (0, false);
         for (at, source) in sources.iter().enumerate() {
             if at > 0 {
@@ -162,7 +172,7 @@ impl Exporter {
         })
     }
 
-    async fn inline(&self, sources: Vec<Source>, mut room: usize) -> Result<ExportResult, Error> {
+    async fn inline(&mut self, sources: Vec<Source>, mut room: usize) -> Result<ExportResult, Error> {
         let mut exports = Vec::new();
         for source in sources {
             let (bytes, row_count, is_truncated) = self.write(&source, Vec::new(), room).await?;
@@ -186,17 +196,20 @@ impl Exporter {
 
     /// Writes one source, and returns the writer, the number of rows and whether there were more.
     async fn write<W: Write + Send + 'static>(
-        &self,
+        &mut self,
         source: &Source,
         out: W,
         room: usize,
     ) -> Result<(W, u32, bool), Error> {
-        let Self { context, visit: Visit { connection, pool, place, .. }, format, max_rows } = self;
-        let (sql, place) = (source.sql.clone(), place.clone());
-        let job = Job { sql, mode: Mode::ReadOnly, place, max_rows: *max_rows, timeout: STATEMENT_TIME };
-        let encoder = Encoder::new(out, *format, pool.dialect(), &source.table, room);
-        let outcome = pool.run(job, encoder.overriding_identity(source.has_identity)).await;
-        context.record(query_activity(connection.id, &without_passwords(&source.sql, pool.dialect()), outcome.is_ok()));
+        let Self { context, visit, kept, format, max_rows, timeout } = self;
+        let (sql, place, dialect) = (source.sql.clone(), visit.place.clone(), visit.pool.dialect());
+        let job = Job { sql, mode: Mode::ReadOnly, place, max_rows: *max_rows, timeout: *timeout };
+        let encoder = Encoder::new(out, *format, dialect, &source.table, room).overriding_identity(source.has_identity);
+        let outcome = match kept {
+            Some(kept) => kept.run(visit, job, None, encoder).await,
+            None => visit.reader.run(job, encoder).await,
+        };
+        context.record(query_activity(visit.connection.id, &without_passwords(&source.sql, dialect), outcome.is_ok()));
         let outcome = outcome?;
         Ok((outcome.sink.finish().map_err(Fault::Output)?, outcome.row_count, outcome.cut.is_some()))
     }

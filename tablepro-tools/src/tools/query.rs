@@ -16,6 +16,7 @@ use crate::sql::{Class, Statement};
 use crate::text::milliseconds;
 
 const PHRASE: &str = "I understand this is irreversible";
+const DESTRUCTIVE_SECONDS: u32 = 30;
 
 #[derive(Serialize, JsonSchema, Contract)]
 struct QueryResult {
@@ -37,8 +38,9 @@ struct QueryResult {
 
 /// Runs one SQL statement and returns its rows, with every value as text.
 ///
-/// Each call commits by itself and keeps no session state. Writes need a connection that allows them. DROP, TRUNCATE,
-/// ALTER … DROP and DELETE without WHERE go through confirm_destructive_operation.
+/// Writes need a connection that allows them, and commit at once unless you have sent BEGIN. There, a transaction, a
+/// SET or a temporary table lasts across your calls. DROP, TRUNCATE, ALTER … DROP and DELETE without WHERE go through
+/// confirm_destructive_operation.
 #[tool(title = "Execute Query", destructive = false, open_world, scope = "tools:read")]
 #[expect(clippy::too_many_arguments, reason = "these are the tool's parameters")]
 async fn execute_query(
@@ -79,7 +81,9 @@ async fn execute_query(
     progress(0.0, "Connecting");
     let visit = app.enter(&context, connection, Place { database, schema })?;
     progress(0.2, "Executing");
-    let bounds = Bounds { max_rows, timeout: Duration::from_secs(timeout_seconds.into()) };
+    let max_rows = max_rows.min(app.options.max_rows.unwrap_or(max_rows));
+    let timeout = Duration::from_secs(timeout_seconds.into()).min(app.options.timeout_or(timeout_seconds));
+    let bounds = Bounds { max_rows, timeout };
     let outcome = app.execute(&context, &visit, &statement, bounds).await?;
     progress(0.8, "Formatting result");
     let result = QueryResult::from(outcome);
@@ -111,7 +115,7 @@ async fn confirm_destructive_operation(
         return Err(Error::invalid("This tool runs only destructive statements. Send this one to execute_query."));
     }
     let visit = app.enter(&context, connection, Place::default())?;
-    let bounds = Bounds { max_rows: u32::MAX, timeout: Duration::from_secs(30) };
+    let bounds = Bounds { max_rows: u32::MAX, timeout: app.options.timeout_or(DESTRUCTIVE_SECONDS) };
     Ok(app.execute(&context, &visit, &statement, bounds).await?.into())
 }
 
@@ -124,6 +128,9 @@ fn explained(refusal: Error, statement: &Statement) -> Error {
         (Error::Forbidden(reason), None) if statement.class() == Class::Destructive => {
             Error::Forbidden(format!("{reason}, so confirm_destructive_operation would refuse this too"))
         }
+        (Error::Forbidden(reason), None) if statement.class() == Class::Session => Error::Forbidden(format!(
+            "{reason}, so each statement runs by itself. To work elsewhere, pass `database` or `schema`."
+        )),
         (refusal, _) => refusal,
     }
 }

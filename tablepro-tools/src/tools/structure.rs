@@ -22,7 +22,7 @@ async fn list_databases(
     connection_id: String,
 ) -> Result<DatabaseList, Error> {
     let visit = app.visit(&context, &connection_id, Place::default()).await?;
-    Ok(DatabaseList { databases: visit.pool.databases(&visit.place).await? })
+    Ok(DatabaseList { databases: visit.reader.databases(&visit.place).await? })
 }
 
 #[derive(Serialize, JsonSchema, Contract)]
@@ -41,7 +41,7 @@ async fn list_schemas(
     database: Option<String>,
 ) -> Result<SchemaList, Error> {
     let visit = app.visit(&context, &connection_id, Place { database, schema: None }).await?;
-    Ok(SchemaList { schemas: visit.pool.schemas(&visit.place).await? })
+    Ok(SchemaList { schemas: visit.reader.schemas(&visit.place).await? })
 }
 
 #[derive(Serialize, JsonSchema, Contract)]
@@ -65,7 +65,7 @@ async fn list_tables(
     include_row_counts: bool,
 ) -> Result<TableList, Error> {
     let visit = app.visit(&context, &connection_id, Place { database, schema }).await?;
-    Ok(TableList { tables: visit.pool.tables(&visit.place, include_row_counts).await? })
+    Ok(TableList { tables: visit.reader.tables(&visit.place, include_row_counts).await? })
 }
 
 #[derive(Serialize, JsonSchema, Contract)]
@@ -93,7 +93,7 @@ async fn describe_table(
     schema: Option<String>,
 ) -> Result<TableDescription, Error> {
     let visit = app.visit(&context, &connection_id, Place { database: None, schema }).await?;
-    let table = visit.pool.find_table(&visit.place, &table).await?;
+    let table = visit.reader.find_table(&visit.place, &table).await?;
     Ok(TableDescription {
         columns: table.columns().await?,
         indexes: table.indexes().await?,
@@ -121,5 +121,5 @@ async fn get_table_ddl(
     schema: Option<String>,
 ) -> Result<TableDefinition, Error> {
     let visit = app.visit(&context, &connection_id, Place { database: None, schema }).await?;
-    Ok(TableDefinition { ddl: visit.pool.find_table(&visit.place, &table).await?.ddl().await? })
+    Ok(TableDefinition { ddl: visit.reader.find_table(&visit.place, &table).await?.ddl().await? })
 }

@@ -10,6 +10,7 @@ mod files;
 mod links;
 mod lock;
 mod pairing;
+mod released;
 mod support;
 #[cfg(unix)]
 mod terminal;

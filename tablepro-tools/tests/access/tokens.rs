@@ -117,6 +117,34 @@ fn each_scope_allows_its_statements_and_no_more() {
 }
 
 #[test]
+fn transaction_needs_a_session_that_lasts_and_is_the_clients_own() {
+    let machine = Machine::new();
+    let (id, token, server) = (machine.save_open("shop"), machine.token("a", &["--write"]), machine.serve(&[]));
+    machine.run(&["call", "execute_query", &format!("connection_id={id}"), "query=BEGIN"]).fails_with("span calls");
+
+    let meta = json!({ "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {} });
+    let params =
+        json!({ "name": "execute_query", "arguments": { "connection_id": id, "query": "BEGIN" }, "_meta": meta });
+    let headers = [
+        ("Authorization", &*format!("Bearer {token}")),
+        ("MCP-Protocol-Version", "2026-07-28"),
+        ("Mcp-Method", "tools/call"),
+        ("Mcp-Name", "execute_query"),
+    ];
+    let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }).to_string();
+    assert_forbidden(&request("POST", &format!("{}/mcp", server.origin), &headers, &message).body, "span calls");
+
+    let session = server.session(&token);
+    for query in ["BEGIN", "DELETE FROM t WHERE id = 1"] {
+        session.result("execute_query", json!({ "connection_id": id, "query": query }));
+    }
+    machine.output(&["tokens", "revoke", "a"]);
+    // It waits for the lock that the transaction held.
+    machine.output(&["call", "execute_query", &format!("connection_id={id}"), "query=DELETE FROM t WHERE id = 2"]);
+    assert_eq!(machine.count_rows("shop"), 249);
+}
+
+#[test]
 fn forbidden_use_is_logged_once_with_its_reason_and_connection() {
     let machine = Machine::new();
     let id = machine.save("payroll", &["--access", "blocked"]);

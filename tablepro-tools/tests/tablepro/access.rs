@@ -148,6 +148,13 @@ async fn safe_mode_asks_about_statements_but_not_about_structure() {
         client.query(WRITE).await;
         assert_eq!(*person.1.lock().unwrap(), asked);
     }
+    let person = Arc::new(Person(Answer::Approved, Mutex::default()));
+    let client = client_with(&scratch, person.clone(), |settings| settings.safe_mode = SafeMode::ApproveWrites);
+    for sql in ["BEGIN", "SELECT 1", "COMMIT", "SELECT 2"] {
+        client.query(sql).await;
+    }
+    assert_eq!(*person.1.lock().unwrap(), ["BEGIN", "SELECT 1", "COMMIT"]);
+
     for (safe_mode, reason) in
         [(SafeMode::ReadOnly, "connection is read-only"), (SafeMode::ApproveWrites, "User denied")]
     {

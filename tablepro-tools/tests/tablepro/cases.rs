@@ -75,7 +75,7 @@ fn the_classifier_alone_agrees_with_every_label_that_text_can_show() {
             let parsed = Statement::parse(&case.sql, engine.pick(Dialect::Sqlite, Dialect::Postgres, Dialect::MySql));
             let class = match parsed.map(|statement| statement.class()) {
                 Ok(Class::Read) => "read",
-                Ok(Class::Write) => "write",
+                Ok(Class::Write | Class::Session) => "write",
                 Ok(Class::Destructive) => "destructive",
                 Err(_) => "refused",
             };

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tablepro_tools::sql::Class::{Destructive, Read, Write};
+use tablepro_tools::sql::Class::{Destructive, Read, Session, Write};
 use tablepro_tools::sql::Dialect::{MySql, Postgres, Sqlite};
 use tablepro_tools::sql::Refusal::{Empty, Files, Settings, Several, SpansCalls, TooLong, Unclear};
 use tablepro_tools::sql::{Class, Dialect, Refusal, Statement, without_passwords};
@@ -180,15 +180,51 @@ fn files_are_out_of_reach_however_they_are_spelt() {
 }
 
 #[test]
-fn state_that_would_outlive_the_call_is_refused() {
-    check(ALL, Err(Settings), &["SET search_path = a", "RESET ALL", "USE other"]);
-    check(&[Sqlite], Err(Settings), &["PRAGMA query_only(0)", "EXPLAIN PRAGMA writable_schema = 1"]);
+fn transactions_settings_and_temporary_tables_need_a_session() {
+    check(
+        ALL,
+        Ok(Session),
+        &["BEGIN", "START TRANSACTION READ ONLY", "ROLLBACK TO a", "CREATE TEMPORARY TABLE a (b INT)"],
+    );
+    check(&[Sqlite], Ok(Session), &["BEGIN IMMEDIATE", "PRAGMA foreign_keys = OFF"]);
+    check(
+        &[Postgres],
+        Ok(Session),
+        &["SET search_path = a", "RESET timezone", "SET CONSTRAINTS ALL DEFERRED", "SELECT 1 INTO TEMP a"],
+    );
+    check(&[MySql], Ok(Session), &["USE other", "SET @a = 'global'", "SET TRANSACTION ISOLATION LEVEL READ COMMITTED"]);
+}
+
+#[test]
+fn settings_that_the_guards_rely_on_and_work_left_for_later_are_refused() {
+    check(
+        ALL,
+        Err(Settings),
+        &["RESET ALL", "BEGIN READ WRITE", "SET SESSION TRANSACTION READ ONLY", "SET NAMES 'sjis'"],
+    );
+    check(&[Sqlite], Err(Settings), &["PRAGMA query_only(0)", "EXPLAIN PRAGMA writable_schema = 1", "USE other"]);
     check(
         &[Postgres],
         Err(Settings),
-        &["ALTER SYSTEM SET a = 1", "ALTER ROLE r SET default_transaction_read_only = off"],
+        &[
+            "ALTER SYSTEM SET a = 1",
+            "ALTER ROLE r SET default_transaction_read_only = off",
+            "SET \"standard_conforming_strings\" = off",
+        ],
     );
-    check(ALL, Err(SpansCalls), &["BEGIN", "START TRANSACTION", "ROLLBACK", "CREATE TEMPORARY TABLE a (b INT)"]);
+    check(
+        &[MySql],
+        Err(Settings),
+        &[
+            "SET @a = 1, @@global.port = 1",
+            "SET autocommit = 0",
+            "SET @@'sql_mode' = ''",
+            "SET STATEMENT a = 1 FOR DROP TABLE t",
+            "RESET MASTER",
+        ],
+    );
+    check(&[MySql], Err(Files), &["SET @a = load_file('x')"]);
+    check(ALL, Err(SpansCalls), &["PREPARE p AS DELETE FROM t", "LOCK TABLE t", "COMMIT PREPARED 'a'"]);
 }
 
 #[test]

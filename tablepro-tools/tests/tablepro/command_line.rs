@@ -32,6 +32,23 @@ fn a_file_has_the_same_id_in_every_run_and_is_read_only_without_write() {
 }
 
 #[test]
+fn the_owners_limits_bind_whatever_a_client_asks_for() {
+    let scratch = Scratch::with_table(Engine::Sqlite);
+    let (id, endless) = (format!("connection_id={}", Process::serve(&scratch).id), Engine::Sqlite.endless_query());
+    let call = |arguments: &[&str]| {
+        let limits = ["--max-rows", "2", "--max-seconds", "1", "--connect", &scratch.address()];
+        run(&scratch, &[&["call"], arguments, &[&id], &limits].concat()).1
+    };
+    let capped: Value =
+        serde_json::from_str(&call(&["execute_query", "query=SELECT id FROM t", "max_rows=9"])).unwrap();
+    assert_eq!(json!([capped["rows"], capped["is_truncated"]]), json!([[["1"], ["2"]], true]));
+    for [tool, argument] in [["execute_query", "timeout_seconds=300"], ["export_data", "format=csv"]] {
+        let printed = call(&[tool, argument, &format!("query={endless}")]);
+        assert!(printed.contains("timed out after 1 seconds"), "{printed}");
+    }
+}
+
+#[test]
 fn a_saved_connection_reaches_a_running_server_and_so_does_its_removal() {
     let (scratch, saved) = (Scratch::new(Engine::Sqlite), Scratch::with_table(Engine::Sqlite));
     let mut server = Process::serve(&scratch);

@@ -15,6 +15,7 @@ mod protocol;
 mod queries;
 mod read_only;
 mod servers;
+mod sessions;
 mod structure;
 mod values;
 mod workspace;

@@ -14,6 +14,18 @@ async fn sqlite_reals_lose_no_digits_and_bad_text_is_decoded_lossily() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn sqlite_reals_of_every_size_read_as_the_engine_casts_them() {
+    let scratch = Scratch::new(Engine::Sqlite);
+    let sql = "WITH RECURSIVE n(i) AS (SELECT -1080 UNION ALL SELECT i + 1 FROM n WHERE i < 1030),
+        reals(r) AS (SELECT -pow(2, i) * 1.37 FROM n UNION ALL SELECT i * 0.37 FROM n) SELECT r, CAST(r AS TEXT) FROM reals";
+    let result = Client::reading(&scratch).tool("execute_query", json!({ "query": sql, "max_rows": 9999 })).await;
+    assert_eq!(result["row_count"], 4222);
+    for row in result["rows"].as_array().unwrap() {
+        assert_eq!(row[0], row[1]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn sqlite_has_the_math_functions_of_its_shell() {
     let scratch = Scratch::new(Engine::Sqlite);
     let sql =

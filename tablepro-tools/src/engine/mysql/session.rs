@@ -55,11 +55,13 @@ impl Session for MySqlSession {
         } else {
             write!(sql, ", max_execution_time = {}", limit.as_millis())
         };
+        // One row past the cap shows that there were more. A limit would change the plan that EXPLAIN shows.
+        if !job.mode.writes() && !starts_with(&job.sql, Dialect::MySql, &["explain", "describe", "desc", "analyze"]) {
+            let _ = write!(sql, ", sql_select_limit = {}", u64::from(job.max_rows) + 1);
+        } else if job.mode.is_kept() {
+            sql.push_str(", sql_select_limit = DEFAULT");
+        }
         if job.mode == Mode::ReadOnly {
-            // One row past the cap shows that there were more. A limit would change the plan that EXPLAIN shows.
-            if !starts_with(&job.sql, Dialect::MySql, &["explain", "describe", "desc", "analyze"]) {
-                let _ = write!(sql, ", sql_select_limit = {}", u64::from(job.max_rows) + 1);
-            }
             sql.push_str("; SET SESSION TRANSACTION READ ONLY");
         }
         self.connection.query_drop(sql).await.map_err(|error| fault(error, job.mode))
@@ -90,7 +92,7 @@ impl Session for MySqlSession {
         }
         result.drop_result().await.map_err(fault)?;
 
-        if job.mode == Mode::ReadWrite {
+        if job.mode.writes() {
             // A statement with RETURNING reports its rows instead of a count.
             let counted = self.connection.affected_rows();
             fetch.rows_affected =

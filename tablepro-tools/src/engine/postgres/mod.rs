@@ -3,6 +3,7 @@
 mod catalog;
 mod session;
 mod tls;
+mod value;
 
 use std::time::Duration;
 

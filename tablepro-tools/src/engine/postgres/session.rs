@@ -8,10 +8,11 @@ use futures_util::TryStreamExt;
 use tokio::task::AbortHandle;
 use tokio_postgres::error::{DbError, ErrorPosition, Severity, SqlState};
 use tokio_postgres::types::Type;
-use tokio_postgres::{Client, SimpleQueryMessage, SimpleQueryRow};
+use tokio_postgres::{Client, SimpleQueryMessage};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::engine::{Cell, Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
+use super::value::offer;
+use crate::engine::{Fault, Fetch, Job, Mode, SERVER_SIDE_MARGIN, Session, Stopper, root_cause};
 use crate::sql::Dialect::Postgres;
 use crate::sql::inspect::starts_with;
 
@@ -22,12 +23,16 @@ pub(super) struct PostgresSession {
     tls: MakeRustlsConnect,
     /// Whether the server has nothing more to send.
     finished: bool,
+    /// Whether it is in a transaction that was begun for the job, not by a client.
     in_transaction: bool,
+    /// Whether a client's transaction has failed, so that only a rollback can follow.
+    aborted: bool,
+    is_new: bool,
 }
 
 impl PostgresSession {
     pub fn new(client: Client, socket: AbortHandle, tls: MakeRustlsConnect) -> Self {
-        Self { client, socket, tls, finished: true, in_transaction: false }
+        Self { client, socket, tls, finished: true, in_transaction: false, aborted: false, is_new: true }
     }
 
     /// Applies the job's settings, to a new transaction unless `begin` is empty.
@@ -35,19 +40,26 @@ impl PostgresSession {
         self.in_transaction = !begin.is_empty();
         let set = if self.in_transaction { "SET LOCAL" } else { "SET" };
         let timeout = (job.timeout + SERVER_SIDE_MARGIN).as_millis();
-        // The classifier reads strings, and `offer` reads bytes, on the first two settings.
+        // The classifier reads strings, and `offer` reads bytes, on the first three settings.
         let mut sql = format!(
-            "{begin}; {set} standard_conforming_strings = on; {set} bytea_output = hex; \
+            "{begin}; {set} client_encoding = UTF8; {set} standard_conforming_strings = on; {set} bytea_output = hex; \
              {set} statement_timeout = {timeout};"
         );
-        if let Some(schema) = &job.place.schema {
+        // A client that keeps the session may have set a search path of its own since.
+        let is_new = std::mem::take(&mut self.is_new);
+        if let Some(schema) = job.place.schema.as_ref().filter(|_| is_new || !job.mode.is_kept()) {
             let name = Postgres.name(schema);
             // The cast fails for a missing schema, which a search path would pass over in silence. An E'' string
             // reads the same whatever the settings were when this batch was parsed.
             let literal = Postgres.text(&name.replace('\\', "\\\\"));
             let _ = write!(sql, "SELECT E{literal}::regnamespace; {set} search_path = {name}");
         }
-        self.client.batch_execute(&sql).await.map_err(|error| match error.as_db_error() {
+        let applied = self.client.batch_execute(&sql).await;
+        self.aborted = applied.as_ref().is_err_and(|error| error.code() == Some(&SqlState::IN_FAILED_SQL_TRANSACTION));
+        if self.aborted {
+            return Ok(());
+        }
+        applied.map_err(|error| match error.as_db_error() {
             Some(refusal) if !is_fatal(refusal) => Fault::Rejected(refusal.message().into()),
             _ => fault(&error, job),
         })
@@ -68,10 +80,10 @@ impl PostgresSession {
         while let Some(message) = messages.try_next().await? {
             match message {
                 SimpleQueryMessage::Row(row) => match offer(&row, &types, fetch) {
-                    Ok(wants_more) if wants_more || job.mode == Mode::ReadWrite => {}
+                    Ok(wants_more) if wants_more || job.mode != Mode::ReadOnly => {}
                     ended => return Ok(ended.map(drop)),
                 },
-                SimpleQueryMessage::CommandComplete(rows) if job.mode == Mode::ReadWrite => fetch.rows_affected = rows,
+                SimpleQueryMessage::CommandComplete(rows) if job.mode.writes() => fetch.rows_affected = rows,
                 _ => {}
             }
         }
@@ -88,13 +100,20 @@ impl Session for PostgresSession {
             // A procedure may commit by itself.
             Mode::ReadWrite if starts_with(&job.sql, Postgres, &["call", "do"]) => "",
             Mode::ReadWrite => "BEGIN",
+            Mode::Kept { .. } => "",
         };
         self.begin(job, begin).await
     }
 
     async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
         let fault = |error| fault(&error, job);
-        let writes = job.mode == Mode::ReadWrite;
+        let writes = job.mode.writes();
+        // The server would roll back instead, and report success.
+        if self.aborted && starts_with(&job.sql, Postgres, &["commit", "end"]) {
+            return Err(Fault::Rejected(
+                "An earlier statement failed, so this transaction cannot commit. Send ROLLBACK.".into(),
+            ));
+        }
         self.finished = false;
         match self.stream(job, &mut fetch).await {
             // VACUUM and its kin refuse a transaction block before they do anything.
@@ -134,41 +153,6 @@ impl Drop for PostgresSession {
             self.socket.abort();
         }
     }
-}
-
-fn offer(row: &SimpleQueryRow, types: &[Type], fetch: &mut Fetch) -> Result<bool, Fault> {
-    let text = |column| row.try_get(column).map_err(|error| Fault::Rejected(root_cause(&error)));
-    let mut binaries = Vec::new();
-    for (column, _) in types.iter().enumerate().filter(|(_, kind)| **kind == Type::BYTEA) {
-        binaries.extend(text(column)?.map(decode_hex));
-    }
-    let mut binaries = binaries.iter();
-    let mut cells = Vec::with_capacity(types.len());
-    for (column, kind) in types.iter().enumerate() {
-        cells.push(text(column)?.map_or(Cell::Null, |text| match *kind {
-            Type::BYTEA => Cell::Binary(binaries.next().map_or(&[], Vec::as_slice)),
-            Type::BOOL => Cell::Scalar(if text == "t" { "true" } else { "false" }.into()),
-            Type::INT2
-            | Type::INT4
-            | Type::INT8
-            | Type::FLOAT4
-            | Type::FLOAT8
-            | Type::NUMERIC
-            | Type::MONEY
-            | Type::DATE
-            | Type::TIMESTAMP
-            | Type::TIMESTAMPTZ
-            | Type::INTERVAL => Cell::Scalar(text.into()),
-            _ => Cell::Text(text.into()),
-        }));
-    }
-    fetch.row(&cells)
-}
-
-/// Reads `\x00ff`.
-fn decode_hex(text: &str) -> Vec<u8> {
-    let digit = |byte: u8| char::from(byte).to_digit(16).unwrap_or_default() as u8;
-    text.as_bytes().chunks_exact(2).skip(1).map(|pair| digit(pair[0]) << 4 | digit(pair[1])).collect()
 }
 
 fn is_fatal(error: &DbError) -> bool {

@@ -11,7 +11,7 @@ pub(super) fn query(topic: Topic<'_>) -> Option<String> {
             WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name"
             .into(),
         Topic::Exists(table) => format!("SELECT 1 FROM pragma_table_list({})", Sqlite.text(table)),
-        // SQLite keeps no estimate, but counts a table by its pages. A view would have to be run.
+        // A view would have to be run.
         Topic::RowCount(table) => format!(
             "SELECT (SELECT count(*) FROM {}) FROM pragma_table_list({}) WHERE type <> 'view'",
             Sqlite.name(table),

@@ -3,6 +3,7 @@
 mod catalog;
 mod math;
 mod session;
+mod value;
 
 use async_trait::async_trait;
 

@@ -1,6 +1,6 @@
-//! One opening of an SQLite file, for one statement.
+//! One opening of an SQLite file, for one call or for a client that keeps it.
 //!
-//! Opening is cheap, so nothing is kept between statements: a file that was replaced is seen at once, and none is held
+//! The pool keeps none: a file that was replaced is seen at once, and none is held
 //! open while the server is idle.
 
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use std::time::Duration;
 use async_trait::async_trait;
 use rusqlite::config::DbConfig;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, InterruptHandle, OpenFlags, Statement, ffi};
+use rusqlite::{Connection, InterruptHandle, OpenFlags, ffi};
 
-use crate::engine::{Cell, Fault, Fetch, Job, Mode, Session, Stopper, decode};
+use super::value::{cell, untyped_columns};
+use crate::engine::{Fault, Fetch, Job, Mode, Session, Stopper};
 use crate::sql::{Class, classify_pragma};
 
 /// How long to wait for another process's lock.
@@ -41,10 +41,10 @@ impl SqliteSession {
 fn authorize(action: AuthAction<'_>, mode: Mode) -> Authorization {
     let allowed = match action {
         // A plain VACUUM attaches a nameless temporary file.
-        AuthAction::Attach { filename } => filename.is_empty() && mode == Mode::ReadWrite,
+        AuthAction::Attach { filename } => filename.is_empty() && mode != Mode::ReadOnly,
         AuthAction::Unknown { code, .. } => code != ffi::SQLITE_ATTACH,
         AuthAction::Pragma { pragma_name, pragma_value } => classify_pragma(pragma_name, pragma_value.is_some())
-            .is_ok_and(|class| class == Class::Read || mode == Mode::ReadWrite),
+            .is_ok_and(|class| class == Class::Read || mode != Mode::ReadOnly),
         _ => true,
     };
     if allowed { Authorization::Allow } else { Authorization::Deny }
@@ -57,9 +57,16 @@ impl Session for SqliteSession {
     }
 
     async fn run(&mut self, job: &Job, mut fetch: Fetch) -> Result<Fetch, Fault> {
-        let connection = self.connection.take().expect("an SQLite session is never recycled");
+        let connection = self.connection.take().expect("a session runs one job at a time, and none after a write");
         let job = job.clone();
-        crate::threads::blocking(move || execute(&connection, &job, &mut fetch).map(|()| fetch)).await
+        let running = crate::threads::blocking(move || {
+            let result = execute(&connection, &job, &mut fetch).map(|()| fetch);
+            // Closing after a write may copy the whole journal, so it is done on this thread.
+            (result, (job.mode != Mode::ReadWrite).then_some(connection))
+        });
+        let result;
+        (result, self.connection) = running.await;
+        result
     }
 
     fn stopper(&self) -> Stopper {
@@ -68,6 +75,10 @@ impl Session for SqliteSession {
             interrupt.interrupt();
             Box::pin(async {})
         })
+    }
+
+    fn stays_with_caller(&self) -> bool {
+        true
     }
 
     async fn recycle(&mut self) -> bool {
@@ -85,48 +96,23 @@ impl Drop for SqliteSession {
 fn execute(connection: &Connection, job: &Job, fetch: &mut Fetch) -> Result<(), Fault> {
     let fault = |error| fault(error, job.mode);
     let mut statement = connection.prepare(&job.sql).map_err(fault)?;
-    let mut real_to_text = connection.prepare("SELECT CAST(? AS TEXT)").map_err(fault)?;
+    let changes_before = connection.total_changes();
     let untyped = untyped_columns(&statement);
     fetch.columns(statement.column_names())?;
 
     let mut rows = statement.query([]).map_err(fault)?;
     while let Some(row) = rows.next().map_err(fault)? {
-        let mut cells = Vec::with_capacity(untyped.len());
-        for (column, untyped) in untyped.iter().enumerate() {
-            cells.push(cell(row.get_ref_unwrap(column), *untyped, &mut real_to_text).map_err(fault)?);
-        }
-        if !fetch.row(&cells)? && job.mode == Mode::ReadOnly {
+        let columns = untyped.iter().enumerate();
+        let cells: Vec<_> = columns.map(|(at, untyped)| cell(row.get_ref_unwrap(at), *untyped)).collect();
+        if !fetch.row(&cells)? && !job.mode.writes() {
             break;
         }
     }
-    fetch.rows_affected = connection.changes();
+    // The count is that of the session's last write, which may be an earlier statement.
+    if connection.total_changes() != changes_before {
+        fetch.rows_affected = connection.changes();
+    }
     Ok(())
-}
-
-/// Marks the table columns without affinity, which would keep a quoted number as text.
-fn untyped_columns(statement: &Statement<'_>) -> Vec<bool> {
-    let declared = statement.columns().zip(statement.columns_with_metadata());
-    let untyped =
-        |name: &str| name.is_empty() || name.eq_ignore_ascii_case("any") || name.to_ascii_lowercase().contains("blob");
-    declared.map(|(column, origin)| origin.table_name().is_some() && column.decl_type().is_none_or(untyped)).collect()
-}
-
-fn cell<'a>(value: ValueRef<'a>, untyped: bool, real_to_text: &mut Statement<'_>) -> rusqlite::Result<Cell<'a>> {
-    let text: String = match value {
-        ValueRef::Null => return Ok(Cell::Null),
-        ValueRef::Text(bytes) => return Ok(Cell::Text(decode(bytes))),
-        ValueRef::Blob(bytes) => return Ok(Cell::Binary(bytes)),
-        ValueRef::Integer(integer) if !untyped => return Ok(Cell::Integer(integer)),
-        ValueRef::Integer(integer) => integer.to_string(),
-        ValueRef::Real(real) => real_to_text.query_row([real], |row| row.get(0))?,
-    };
-    Ok(if text.ends_with("Inf") {
-        Cell::Typed { literal: text.replace("Inf", "9e999"), text }
-    } else if untyped {
-        Cell::Typed { literal: text.clone(), text }
-    } else {
-        Cell::Scalar(text.into())
-    })
 }
 
 fn fault(error: rusqlite::Error, mode: Mode) -> Fault {

@@ -45,7 +45,12 @@ impl Client {
     /// A client of the first of `connections`. Results are limited to a megabyte.
     pub fn of(scratch: &Scratch, connections: Vec<Connection>, approver: Arc<dyn Approver>) -> Self {
         let id = connections[0].id.to_string();
-        let options = Options { max_result_bytes: 1_000_000, export_folder: scratch.downloads(), keeps_history: true };
+        let options = Options {
+            max_result_bytes: 1_000_000,
+            export_folder: scratch.downloads(),
+            keeps_history: true,
+            ..Options::default()
+        };
         let home = Home::at(scratch.home());
         let (app, gate) = (App::new(&home, connections, approver, options), Gate::open(&home));
         Self { inner: TestClient::new(tablepro_tools::equip(tablepro_tools::server(), app, gate, true)), id }

@@ -1,0 +1,19 @@
+-- tokens.db as tablepro-mcp 0.1.0 wrote it. Never change this file: a new format gets a folder of its own.
+PRAGMA user_version = 1;
+CREATE TABLE tokens (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    prefix TEXT NOT NULL,
+    salt BLOB NOT NULL,
+    hash TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    connections TEXT NOT NULL,
+    created INTEGER NOT NULL,
+    last_used INTEGER,
+    expires INTEGER,
+    revoked INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX tokens_by_prefix ON tokens (prefix);
+INSERT INTO tokens VALUES ('88FBF9E3-8B45-4A48-92B3-946AB89F5833', 'old', 'tp_fti1h', X'9930C5ECA8E63416EE62F771F5598B2A', 'LgaaloOiCfWnKqa5CrbW4iT2JGrdGAXW3lNQIDk38vs', '"readOnly"', 'null', 1799089203499, NULL, NULL, 1);
+INSERT INTO tokens VALUES ('2CF34503-74DF-4B5B-8747-6EE4B5580120', 'cursor', 'tp__9dOl', X'EFC399072943992BE5734BD2FD157055', 'aDsSWaAI2bPftqEL9y2DHHYI8lcm1mFMQAZe-S9MBLk', '"readWrite"', '["811FA2C7-3A36-4533-B619-41D26FA826A1"]', 1799089203671, NULL, 17577889203671, 0);
+INSERT INTO tokens VALUES ('24487838-1F55-403E-979F-AFAFCAAA46DC', 'served', 'tp_3d6-V', X'BA38536AC033D238C687B9CDB2A9CF42', 'j3-6GsTLYXq2K7z7TqoHCPOwQokc2XD4KR6sdfin4Hk', '"readOnly"', '["F9FAB192-C815-5F2C-82AF-8E20DAF16DF4"]', 1799089203743, NULL, NULL, 0);
