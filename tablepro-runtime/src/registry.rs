@@ -3,7 +3,7 @@
 //! Only the list is made at start-up. The rest is worked out for an item when it is first used.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, OnceLock};
 
 use tablepro_contract::lifecycle::{self, Standing};
@@ -17,6 +17,7 @@ pub(crate) struct Registry {
     history: &'static History,
     /// By kind and name.
     entries: Vec<Entry>,
+    positions: HashMap<(Kind, &'static str), usize>,
     removed: OnceLock<Vec<(Kind, Tombstone)>>,
 }
 
@@ -70,12 +71,10 @@ impl Registry {
         }
         let history = &*Box::leak(Box::new(History { manifest, tombstones: OnceLock::new() }));
         let entry = |(index, definition)| Entry { definition, index, history, resolved: OnceLock::new() };
-        let entries = definitions.into_iter().enumerate().map(entry).collect();
-        Ok(built.entry(manifest.catalog).or_insert(Box::leak(Box::new(Self {
-            history,
-            entries,
-            removed: OnceLock::new(),
-        }))))
+        let entries: Vec<_> = definitions.into_iter().enumerate().map(entry).collect();
+        let positions = entries.iter().map(|entry| (key(entry.definition), entry.index)).collect();
+        let registry = Self { history, entries, positions, removed: OnceLock::new() };
+        Ok(built.entry(manifest.catalog).or_insert(Box::leak(Box::new(registry))))
     }
 
     pub fn manifest(&self) -> &'static Manifest {
@@ -117,8 +116,8 @@ impl Registry {
     }
 
     pub fn find(&self, kind: Kind, name: &str) -> Option<&Entry> {
-        let found = self.entries.binary_search_by_key(&(kind, kind.identity(name)), |entry| key(entry.definition));
-        found.ok().map(|index| &self.entries[index])
+        let positions: &HashMap<(Kind, &str), usize> = &self.positions;
+        positions.get(&(kind, kind.identity(name))).map(|index| &self.entries[*index])
     }
 
     /// The items that are gone, whether or not the release that removes them has been recorded yet.
