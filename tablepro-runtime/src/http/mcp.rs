@@ -91,6 +91,10 @@ impl Mcp<'_> {
             return Err(not_acceptable());
         }
         let (held, mailbox) = (self.named_session()?, Arc::new(Mailbox::default()));
+        // A fresh stream would let the client believe that it had missed nothing.
+        if self.headers.last_event.is_some_and(|id| !id.is_empty()) {
+            return Err(Rejection::of(StatusCode::NOT_IMPLEMENTED, "SSE event replay is not supported"));
+        }
         let peer = Peer { session: Arc::clone(&held.0.session), outlet: mailbox.clone(), caller: self.caller };
         peer.session.attach(mailbox.clone());
         Ok(exchange::listen(&peer, Reader(mailbox), held, self.endpoint.waiting()))

@@ -20,6 +20,7 @@ pub(super) struct McpHeaders<'a> {
     pub(super) version: Option<&'a str>,
     pub(super) method: Option<&'a str>,
     pub(super) name: Option<Cow<'a, str>>,
+    pub(super) last_event: Option<&'a str>,
     pub(super) sends_json: bool,
     pub(super) accepts: Accepts,
 }
@@ -50,6 +51,7 @@ impl<'a> McpHeaders<'a> {
                 VERSION => &mut read.version,
                 "mcp-method" => &mut read.method,
                 "mcp-name" => &mut name,
+                "last-event-id" => &mut read.last_event,
                 _ => {
                     if key == CONTENT_TYPE {
                         read.sends_json = is(value.as_bytes(), "application/json");

@@ -45,6 +45,14 @@ fn news_goes_out_on_the_get_stream() {
 }
 
 #[test]
+fn a_stream_is_not_resumed() {
+    let served = serve(Http::new());
+    let resuming = served.session().with("Last-Event-ID", "7");
+    assert_eq!(resuming.fetch("GET", "/mcp").refusal(), (501, -32000));
+    assert_eq!(resuming.call("count").status, 200);
+}
+
+#[test]
 fn deleting_a_session_ends_its_calls_and_streams() {
     let served = serve(Http::new());
     let client = served.session();

@@ -41,12 +41,14 @@ pub fn start(ours: &Program, peers: &[Program], options: &Options) {
         client.initialize();
         started.elapsed().as_secs_f64() * 1e3
     });
-    row("idle memory, MiB", Better::Lower, ours, peers, options.runs, |program| {
-        let mut client = Client::spawn(program, options.sockets);
-        client.initialize();
-        std::thread::sleep(Duration::from_millis(100));
-        client.process.mebibytes("VmRSS")
-    });
+    for (label, field) in [("idle memory, MiB", "VmRSS"), ("of that, the process's own", "RssAnon")] {
+        row(label, Better::Lower, ours, peers, options.runs, |program| {
+            let mut client = Client::spawn(program, options.sockets);
+            client.initialize();
+            std::thread::sleep(Duration::from_millis(100));
+            client.process.mebibytes(field)
+        });
+    }
 }
 
 fn workloads(

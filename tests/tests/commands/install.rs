@@ -74,6 +74,20 @@ fn installing_again_moves_the_command_and_keeps_the_rest() {
 }
 
 #[test]
+fn a_command_that_is_there_twice_is_moved_in_both_places() {
+    let cases = [
+        ("cursor", r#"{"mcpServers":{"b":{"command":"stale","command":"stale"}}}"#),
+        ("opencode", r#"{"mcp":{"b":{"command":["stale"],"command":["stale","-a"]}}}"#),
+    ];
+    for (client, contents) in cases {
+        let sandbox = Sandbox::new();
+        sandbox.write("c.json", contents);
+        sandbox.run(&format!("install {client} --file c.json --name b"));
+        assert!(!sandbox.read("c.json").contains("stale"), "{client}");
+    }
+}
+
+#[test]
 fn a_file_that_cannot_take_the_entry_is_left_as_it_is() {
     let cases: [(&str, &[u8], &str); 8] = [
         ("cursor", br#"{"a": 1 "b": 2}"#, "it is not JSON"),

@@ -3,7 +3,7 @@
 //! An entry that is already there keeps its other keys, its variables and, unless new ones are given, its arguments.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::clients::Layout;
@@ -49,11 +49,7 @@ fn json(
 ) -> Result<String, String> {
     let root = CstRootNode::parse(text, &JSON_WITH_COMMENTS).map_err(|error| format!("it is not JSON: {error}"))?;
     let child = |parent: &CstObject, key: &str| {
-        // Readers disagree on which of two equal keys counts.
-        let is_key = |name: Option<jsonc_parser::cst::ObjectPropName>| {
-            name.is_some_and(|name| name.decoded_value().is_ok_and(|name| name == key))
-        };
-        if parent.properties().iter().filter(|property| is_key(property.name())).count() > 1 {
+        if properties(parent, key).len() > 1 {
             return Err(format!("it has `{key}` twice"));
         }
         parent.object_value_or_create(key).ok_or_else(|| format!("its `{key}` is not an object"))
@@ -80,19 +76,27 @@ fn usual_entry(entry: &CstObject, launch: &Launch<'_>) -> &'static str {
 /// Returns the key of the entry's variables.
 fn opencode_entry(entry: &CstObject, launch: &Launch<'_>) -> &'static str {
     set(entry, "type", "local".into());
-    let old_command = entry.array_value("command").and_then(|words| words.elements().first()?.as_string_lit());
-    match (old_command, &launch.args) {
-        (Some(old_command), None) => drop(old_command.replace_with(launch.command.into())),
+    let program = |words: &CstObjectProp| words.array_value()?.elements().first()?.as_string_lit();
+    let programs: Option<Vec<_>> = properties(entry, "command").iter().map(program).collect();
+    match (programs.filter(|programs| !programs.is_empty()), &launch.args) {
+        (Some(programs), None) => programs.into_iter().for_each(|old| drop(old.replace_with(launch.command.into()))),
         (_, args) => set(entry, "command", [&[launch.command], args.as_deref().unwrap_or_default()].concat().into()),
     }
     "environment"
 }
 
 fn set(object: &CstObject, key: &str, value: CstInputValue) {
-    match object.get(key) {
-        Some(property) => property.set_value(value),
-        None => drop(object.append(key, value)),
+    match properties(object, key).as_slice() {
+        [] => drop(object.append(key, value)),
+        existing => existing.iter().for_each(|property| property.set_value(value.clone())),
     }
+}
+
+/// A key may be there twice, and readers disagree on which one counts.
+fn properties(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
+    let mut all = object.properties();
+    all.retain(|property| property.name().is_some_and(|name| name.decoded_value().is_ok_and(|name| name == key)));
+    all
 }
 
 fn toml(text: &str, launch: &Launch<'_>) -> Result<String, String> {
