@@ -134,7 +134,8 @@ fn check(index: usize, Released { item, fingerprint }: &Released, includes: &[Pa
         #[allow(long_running_const_eval)]
         const _: () = __tp::check(
             __TABLEPRO_STANDING,
-            &[<__tp::Probe<Catalog, #key>>::FOUND #(, <__tp::Probe<#includes, #key>>::FOUND)*],
+            <__tp::Probe<Catalog, #key>>::FOUND,
+            &[#(<__tp::Probe<#includes, #key>>::FOUND),*],
             #fingerprint,
             __TABLEPRO_RELEASED[#index],
         );

@@ -8,11 +8,12 @@ mod tool_error;
 mod variants;
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use serde_derive_internals::ast::{Container, Data, Style};
 use serde_derive_internals::attr::TagType;
 use serde_derive_internals::{Ctxt, Derive};
 use syn::DeriveInput;
+use syn::spanned::Spanned;
 use tablepro_contract::{Direction, Literal, hash, intern};
 
 use crate::errors::Errors;
@@ -66,7 +67,8 @@ fn implement(container: &Container<'_>, id: u64, errors: &mut Errors) -> TokenSt
     // A static, unlike a constant, can be linked to before it is evaluated. That is what lets a type recur.
     let (statics, shape) = if arguments.is_empty() {
         let named = named(body);
-        (quote!(static __TABLEPRO_SHAPE: __tp::Shape = #named;), quote!(__TABLEPRO_SHAPE))
+        let distinct = require_distinct_names(container);
+        (quote!(static __TABLEPRO_SHAPE: __tp::Shape = #named; #distinct), quote!(__TABLEPRO_SHAPE))
     } else {
         let statics = quote! {
             static __TABLEPRO_SHAPE: __tp::Shape = *#body.get();
@@ -83,6 +85,19 @@ fn implement(container: &Container<'_>, id: u64, errors: &mut Errors) -> TokenSt
             #plain
         }
     }
+}
+
+/// A derive cannot tell in which direction its type is used, so only a name that is doubled in both is refused.
+fn require_distinct_names(container: &Container<'_>) -> Option<TokenStream> {
+    let flattened = container.data.all_fields().find(|field| field.attrs.flatten())?;
+    Some(quote_spanned! {flattened.ty.span()=>
+        #[allow(long_running_const_eval)]
+        const _: () = __tp::require_distinct_names(
+            __tp::Link::to(&__TABLEPRO_SHAPE),
+            "fields",
+            &[__tp::Direction::Input, __tp::Direction::Output],
+        );
+    })
 }
 
 impl Expansion<'_> {

@@ -27,6 +27,14 @@ pub fn item(
         let gates = &parameter.gates;
         parameter.requirements.iter().map(move |requirement| quote!(#(#gates)* #requirement))
     });
+    let distinct = parameters.iter().find(|parameter| parameter.flatten).map(|flattened| {
+        quote_spanned! {flattened.ty.span()=>
+            const __TABLEPRO_INPUT: __tp::Shape = __tp::Shape::Record(__TABLEPRO_DECLARATION.parameters);
+            #[allow(long_running_const_eval)]
+            const _: () =
+                __tp::require_distinct_names(__tp::Link::to(&__TABLEPRO_INPUT), "parameters", &[__tp::Direction::Input]);
+        }
+    });
     let location = quote_spanned!(function.span()=> ::core::panic::Location::caller());
 
     let path = attribute.life.deprecated_by.as_ref();
@@ -67,6 +75,7 @@ pub fn item(
             };
             #checks
             #(#requirements)*
+            #distinct
             #bind
             __tp::inventory::submit! {
                 __tp::Definition {

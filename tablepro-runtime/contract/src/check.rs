@@ -2,14 +2,11 @@
 
 use crate::codec::decode_terms;
 use crate::lifecycle::{Ruling, Standing, write_waiver_path};
-use crate::normalize::{Pending, Room, normalize};
+use crate::normalize::{MAX_SIZE, Pending, Room, normalize};
 use crate::rules::{self, Comparison, Finding, Slot};
-use crate::{Declaration, Link, Message, Node, Part, fingerprint};
+use crate::{Declaration, Link, Message, Node, Part, fingerprint, same_text};
 
-/// The most nodes, and the most parts, that the types of one item may have.
-const MAX_SIZE: usize = 1 << 15;
-
-/// Fails the build if the declaration among `found` breaks the `released` item, or if there is none.
+/// Fails the build if the declaration, its `own` or an `included` one, breaks the `released` item, or if there is none.
 ///
 /// # Panics
 /// With the compile error.
@@ -17,14 +14,12 @@ const MAX_SIZE: usize = 1 << 15;
 #[inline]
 pub const fn check(
     standing: &Standing,
-    mut found: &[Option<Link<Declaration>>],
+    own: Option<Link<Declaration>>,
+    included: &[Option<Link<Declaration>>],
     released_fingerprint: u64,
     released: &'static [u8],
 ) {
-    while let [None, rest @ ..] = found {
-        found = rest;
-    }
-    let declaration = if let [Some(declaration), ..] = found { Some(declaration.get()) } else { None };
+    let declaration = if let Some(own) = own { Some(own.get()) } else { only_one(included) };
     if let Some(declaration) = declaration
         && matches!(fingerprint(declaration), Some(now) if now == released_fingerprint)
     {
@@ -33,6 +28,31 @@ pub const fn check(
     if !standing.report_only {
         check_by_the_rules(standing, declaration, released);
     }
+}
+
+#[track_caller]
+#[inline]
+const fn only_one(mut found: &[Option<Link<Declaration>>]) -> Option<&'static Declaration> {
+    let mut first: Option<&Declaration> = None;
+    while let [next, rest @ ..] = found {
+        if let Some(next) = next {
+            let (next, mut bytes) = (next.get(), [0; 2048]);
+            // A catalog may be listed twice.
+            if let Some(first) = first
+                && !(first.location.line() == next.location.line()
+                    && same_text(first.location.file(), next.location.file()))
+            {
+                let mut message = Message::new(&mut bytes);
+                message.text("two included catalogs have a ").text(next.kind.noun()).text(" ").code(next.name);
+                write_location(first, message.text(": at "));
+                write_location(next, message.text(" and at "));
+                panic!("{}", message.text("\n  help: rename the one that was not released").as_str());
+            }
+            first = Some(next);
+        }
+        found = rest;
+    }
+    first
 }
 
 #[track_caller]
@@ -120,7 +140,13 @@ const fn write_item(
     if let Some(released) = standing.released {
         message.text(", released in ").version(released);
     }
-    if let Some(Declaration { location, .. }) = declaration {
-        message.text(" (").text(location.file()).text(":").integer(location.line() as i128).text(")");
+    if let Some(declaration) = declaration {
+        write_location(declaration, message.text(" ("));
+        message.text(")");
     }
+}
+
+#[inline]
+const fn write_location(Declaration { location, .. }: &Declaration, message: &mut Message<'_>) {
+    message.text(location.file()).text(":").integer(location.line() as i128);
 }

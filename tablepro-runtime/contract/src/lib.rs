@@ -47,6 +47,6 @@ pub use item::{Head, Hints, Item, ItemBuf, Kind, NOTICE_KEY, Output};
 pub use life::{Announcement, Life};
 pub use lock::{Lock, LockError, Released, Tombstone};
 pub use message::{Message, same_text};
-pub use normalize::Normalized;
+pub use normalize::{Normalized, require_distinct_names};
 pub use shape::{Declaration, Details, Limits, Link, Member, Shape, Skipped};
 pub use version::{Bump, Version};

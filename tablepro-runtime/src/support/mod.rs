@@ -16,7 +16,7 @@ pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};
 pub use tablepro_contract::{
     Announcement, Count, Declaration, DefaultValue, Details, Direction, EncodedLock, Hints, Kind, Life, Limits, Link,
-    Literal, Member, Node, Shape, Skipped, Version, check,
+    Literal, Member, Node, Shape, Skipped, Version, check, require_distinct_names,
 };
 
 pub use crate::arguments::{Arguments, opaque};

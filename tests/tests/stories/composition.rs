@@ -115,3 +115,30 @@ fn generated_code_passes_strict_lints_in_an_older_edition() {
     );
     project.cargo("check").succeeds_with(&[]);
 }
+
+#[test]
+fn a_released_name_that_a_second_included_catalog_takes_does_not_compile() {
+    let tail = "story_left = { path = \"left\" }\nstory_right = { path = \"right\" }\n";
+    // The libraries inherit the runtime from their workspace, under another name.
+    let runtime = workspace().join("tablepro-runtime");
+    let tail =
+        format!("{tail}[workspace.dependencies]\nmy-mcp = {{ package = \"tablepro-runtime\", path = {runtime:?} }}\n");
+    let project = Project::with_manifest("story_rivals", "0.1.0", &tail);
+    let write_library = |side: &str, tool: &str| {
+        let manifest = format!(
+            "[package]\nname = \"story_{side}\"\nedition = \"2024\"\n[dependencies]\nmy-mcp.workspace = true\n"
+        );
+        project.write(&format!("{side}/Cargo.toml"), &manifest);
+        project.write(&format!("{side}/tablepro.lock"), "");
+        project.write(
+            &format!("{side}/src/lib.rs"),
+            &format!("use my_mcp::prelude::*; catalog!(); #[tool] fn {tool}() {{}}"),
+        );
+    };
+    write_library("left", "page");
+    write_library("right", "other");
+    project.set_catalog("include(story_left::Catalog, story_right::Catalog)", "");
+    project.release("0.1.0");
+    project.write("right/src/lib.rs", &format!("{} #[tool] fn page() {{}}", project.read("right/src/lib.rs")));
+    project.cargo("check").fails_with(&["two included catalogs have a tool `page`", "left", "right"]);
+}

@@ -3,6 +3,7 @@
 //! It runs in const evaluation, so it fills tables that the caller lends it and walks them as a queue. It recurses
 //! only where one node is made out of another at the same level, as in `compose`.
 
+mod clash;
 mod compose;
 mod scope;
 
@@ -10,7 +11,11 @@ use crate::{
     Count, Declaration, DefaultValue, Direction, Entries, Graph, GraphBuf, Head, Item, ItemBuf, Kind, Life, Limits,
     Link, List, Literal, Member, Node, NodeId, Object, Output, Part, Parts, Shape, Skipped, same_text,
 };
+pub use clash::require_distinct_names;
 use scope::{Bound, Scope};
+
+/// The most nodes, and the most parts, that the compiler has room for in one item.
+pub(crate) const MAX_SIZE: usize = 1 << 15;
 
 /// The field that holds a tool's result when that is not always an object.
 pub(crate) const RESULT_KEY: &str = "result";
@@ -59,8 +64,7 @@ impl Declaration {
 
 /// `None` if the room is too small.
 pub(crate) const fn normalize<'a>(declaration: &Declaration, room: Room<'a>) -> Option<Normalized<Item<'a>>> {
-    let mut builder =
-        Builder { room, nodes: 0, parts: 0, scopes: 0, defined: 0, direction: Direction::Input, overflowed: false };
+    let mut builder = Builder::new(room, Direction::Input);
     let input = builder.record(declaration.parameters, None);
     let input = builder.push(input);
     builder.drain();
@@ -116,7 +120,11 @@ struct Builder<'a> {
     overflowed: bool,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    const fn new(room: Room<'a>, direction: Direction) -> Self {
+        Self { room, nodes: 0, parts: 0, scopes: 0, defined: 0, direction, overflowed: false }
+    }
+
     const fn push(&mut self, node: Node) -> NodeId {
         if self.nodes == self.room.nodes.len() {
             self.overflowed = true;
