@@ -18,43 +18,40 @@ use crate::{Context, Contract, State};
     note = "give an argument's type `#[derive(Deserialize, JsonSchema, Contract)]`, or write `#[arg(opaque)]` if it is another crate's",
     note = "take shared data as `State<{Self}>`"
 )]
+// It has no associated type: rustc would report a missing derive a second time, for that.
 pub trait Parameter: Sized {
-    /// Where its value is read into.
-    type Slot: Slot;
     /// Its form on the wire.
     const SHAPE: Link;
     /// Where its value comes from.
     const SOURCE: Source;
 
     /// An empty slot.
-    fn slot() -> Self::Slot;
+    fn slot() -> Argument<Self> {
+        Argument::default()
+    }
 
-    /// Lends a slot to be read into.
-    fn lend(slot: &mut Self::Slot) -> &mut dyn Slot {
-        slot
+    /// Lends a slot to be read into. That of an injected parameter stays empty.
+    fn lend(_: &mut Argument<Self>) -> &mut dyn Slot {
+        // It has no size, so nothing is allocated.
+        Box::leak(Box::new(Injected))
     }
 
     /// The value, if the caller sent one.
-    fn sent(_: Self::Slot) -> Option<Self> {
-        None
+    fn sent(slot: Argument<Self>) -> Option<Self> {
+        slot.into_inner()
     }
 
     /// The value, once the arguments have been read.
-    fn take(slot: Self::Slot, context: &Context) -> Self;
+    fn take(slot: Argument<Self>, context: &Context) -> Self;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Contract + DeserializeOwned + JsonSchema> Parameter for T {
-    type Slot = Argument<T>;
     const SHAPE: Link = <T as Contract>::SHAPE;
     const SOURCE: Source = Source::Argument(SchemaGenerator::subschema_for::<T>);
 
-    fn slot() -> Argument<T> {
-        Argument::default()
-    }
-
-    fn sent(slot: Argument<T>) -> Option<T> {
-        slot.into_inner()
+    fn lend(slot: &mut Argument<T>) -> &mut dyn Slot {
+        slot
     }
 
     fn take(slot: Argument<T>, _: &Context) -> T {
@@ -64,29 +61,19 @@ impl<T: Contract + DeserializeOwned + JsonSchema> Parameter for T {
 }
 
 impl<T: Send + Sync + 'static> Parameter for State<T> {
-    type Slot = Injected;
     const SHAPE: Link = Link::to(&Shape::Injected);
     const SOURCE: Source = Source::State { id: TypeId::of::<T>(), name: type_name::<T> };
 
-    fn slot() -> Injected {
-        Injected
-    }
-
-    fn take(_: Injected, context: &Context) -> Self {
+    fn take(_: Argument<Self>, context: &Context) -> Self {
         context.state().expect("a server that lacks a state does not start")
     }
 }
 
 impl Parameter for Context {
-    type Slot = Injected;
     const SHAPE: Link = Link::to(&Shape::Injected);
     const SOURCE: Source = Source::Context;
 
-    fn slot() -> Injected {
-        Injected
-    }
-
-    fn take(_: Injected, context: &Context) -> Self {
+    fn take(_: Argument<Self>, context: &Context) -> Self {
         context.clone()
     }
 }

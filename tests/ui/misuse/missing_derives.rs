@@ -27,4 +27,7 @@ fn fails() -> Result<(), std::io::Error> {
     Ok(())
 }
 
+#[tool]
+fn takes_several(#[arg(default)] _books: Vec<Book>, _count: u8) {}
+
 fn main() {}
