@@ -247,6 +247,14 @@ const ANNOUNCED: &[Edit<'static>] = &[
         "operation_requires",
         "@in #[serde(tag = \"op\")] enum T { «#[contract(@changing)] A { n: u8 }|A { n: u8, m: u8 }», B } @takes(T)",
     ),
+    (
+        "flattened_operation",
+        "@in #[serde(tag = \"op\")] enum P { A { n: «u16|u8» }, B«| { m: u8 }» } #[tool] fn ITEM(b: u8, #[arg(flatten«, @changing|»)] p: P) {}",
+    ),
+    (
+        "beside_flattened_choice",
+        "@in enum P { A(u8), B(u8) } #[tool] fn ITEM(«#[arg(@changing)] b: u16|b: u8», #[arg(flatten)] p: P) {}",
+    ),
     ("external_variant", "@in enum T { A(u8)«, #[contract(@going)] B(u8)|» } @takes(T)"),
     ("untagged_scalar", "@in #[serde(untagged)] enum T { «#[contract(@going)] A(u8),|» B(String) } @takes(T)"),
     (
@@ -293,6 +301,19 @@ const ANNOUNCED_AMISS: &[Edit<'static>] = &[
     (
         "other_untagged",
         "@in #[serde(untagged)] enum T { «#[contract(@going)] A { a: u8 }, B { b: u8 }|A { a: u8 }» } @takes(T)",
+    ),
+    (
+        "retyped_beside_choice",
+        "@in #[serde(tag = \"op\")] enum P { A { n: u8 }, B } #[tool] fn ITEM(b: «u16|u8», #[arg(flatten, @changing)] p: P) {}",
+    ),
+    (
+        "removed_beside_choice",
+        "@out enum P { A(u8), B(u8) } @out struct T { «b: u8,|» #[serde(flatten)] #[contract(@changing)] p: P } @gives(T)",
+    ),
+    (
+        "other_choice",
+        "@in #[serde(tag = \"op\")] enum P { A, B } @in #[serde(tag = \"by\")] enum Q { C { n: «u16|u8» }, D }
+         #[tool] fn ITEM(#[arg(flatten, @changing)] p: P, #[arg(flatten)] q: Q) {}",
     ),
     ("replacement_required", "#[tool] fn ITEM(«#[arg(@going)] a: Option<u8>,|» b: «Option<u8>|u8») {}"),
 ];

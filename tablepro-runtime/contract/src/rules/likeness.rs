@@ -1,14 +1,7 @@
 //! Glances at two variants, one level deep, to tell which are worth comparing. Nothing here gives a verdict.
 
 use super::view::{At, any_variant};
-use crate::{Node, NodeId, Part, PartId, same_text};
-
-const fn fields<'a>(at: At<'a>) -> &'a [Part] {
-    match at.base() {
-        Node::Object(object) => at.graph.slice(object.fields),
-        _ => &[],
-    }
-}
+use crate::{Node, NodeId, PartId, same_text};
 
 pub(super) const fn has_nested_union(at: At<'_>) -> bool {
     any_variant!(at, Node::Union(_))
@@ -19,7 +12,7 @@ pub(super) const fn is_same_outline(left: At<'_>, right: At<'_>) -> bool {
     match (left.base(), right.base()) {
         (Node::Literal(left), Node::Literal(right)) => left.same_as(*right),
         (Node::Object(_), Node::Object(_)) => {
-            let (mut these, mut those) = (fields(left), fields(right));
+            let (mut these, mut those) = (left.fields(), right.fields());
             while let ([this, these_rest @ ..], [that, those_rest @ ..]) = (these, those) {
                 if !same_text(this.name, that.name) || are_other_values(left.to(this.node), right.to(that.node)) {
                     return false;
@@ -58,7 +51,7 @@ pub(super) const fn is_akin(sent: At<'_>, home: At<'_>, pin: Option<(PartId, Nod
         id += 1;
     }
     // Two objects that each have one other key are the variants of an externally tagged enum.
-    shared > 0 || !matches!((fields(sent), fields(home)), ([this], [that]) if this.required && that.required)
+    shared > 0 || !matches!((sent.fields(), home.fields()), ([this], [that]) if this.required && that.required)
 }
 
 /// Whether the one variant `piece` plainly shares no value with `other`.
@@ -80,8 +73,8 @@ const fn are_apart(piece: At<'_>, other: At<'_>) -> bool {
 pub(super) const fn likeness(sent: At<'_>, home: At<'_>) -> i64 {
     match (sent.base(), home.base()) {
         (Node::Object(_), Node::Object(_)) => {
-            let (mut these, mut names) = (fields(sent), home.names());
-            let mut score = -((these.len() + fields(home).len()) as i64);
+            let (mut these, mut names) = (sent.fields(), home.names());
+            let mut score = -((these.len() + home.fields().len()) as i64);
             while let [field, rest @ ..] = these {
                 if let Some(twin) = names.find(field.name) {
                     let twin = &home.graph.parts[twin];
@@ -140,7 +133,7 @@ const fn lacks_a_variant(at: At<'_>, values: At<'_>) -> bool {
 /// Whether the struct `earlier` would take a value of the struct `sent` and drop one of its fields.
 pub(super) const fn shadows(earlier: At<'_>, sent: At<'_>) -> bool {
     let Node::Object(crate::Object { entries: None, .. }) = earlier.base() else { return false };
-    let (mut these, mut names, mut shared) = (fields(earlier), sent.names(), 0);
+    let (mut these, mut names, mut shared) = (earlier.fields(), sent.names(), 0);
     while let [field, rest @ ..] = these {
         match names.find(field.name) {
             Some(twin) => {
@@ -155,5 +148,5 @@ pub(super) const fn shadows(earlier: At<'_>, sent: At<'_>) -> bool {
         }
         these = rest;
     }
-    shared < fields(sent).len()
+    shared < sent.fields().len()
 }

@@ -146,6 +146,14 @@ impl<'a> At<'a> {
         Some(Variant { at: self.to(part.node), part: Some(id), name: part.name })
     }
 
+    /// Its declared fields; none unless it is an object.
+    pub const fn fields(self) -> &'a [Part] {
+        match self.base() {
+            Node::Object(object) => self.graph.slice(object.fields),
+            _ => &[],
+        }
+    }
+
     /// Its variants or its fields, to be looked up by name.
     pub const fn names(self) -> Names<'a> {
         let parts = match self.base() {

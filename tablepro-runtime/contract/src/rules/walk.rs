@@ -6,7 +6,7 @@
 use super::facts::{Facts, Fit};
 use super::view::{At, NEW, OLD, Side};
 use super::{Aspect, Finding, Place, Rule, Verdict};
-use crate::{Direction, Graph, Node, NodeId, PartId};
+use crate::{Direction, Graph, Node, NodeId, Part, PartId, same_text};
 
 /// Const evaluation has 128 frames, and a trial takes six.
 const COMPILER_TRIAL_DEPTH: usize = 12;
@@ -188,9 +188,28 @@ impl<'a, 'room> Walk<'a, 'room> {
             step.enclosing = parts[OLD];
             if part.life.will_break.is_some() {
                 step.will_break = parts[OLD];
+            } else if step.will_break.is_some() && matches!(segment, Segment::Field(_)) {
+                step.will_break = self.will_break_over_field(parent);
             }
         }
         step
+    }
+
+    /// The `will_break` that covers a field of this object which has none itself.
+    ///
+    /// The variants of a flattened enum hold the fields beside it too. Its words are then on each variant and on each of
+    /// its own fields, so a field without them is one of those others.
+    const fn will_break_over_field(&self, object: usize) -> Option<PartId> {
+        let mut step = self.step(object);
+        while let (Segment::Variant(_), Some(parent), Some(holder)) = (step.segment, step.parent, step.will_break) {
+            if matches!(step.parts[OLD], Some(variant) if variant == holder)
+                && !has_field_with_note(self.node(object, OLD), &self.graphs[OLD].parts[holder])
+            {
+                break;
+            }
+            step = self.step(parent);
+        }
+        step.will_break
     }
 
     /// Appends a step. Without room it returns a step that exists, and the walk soon stops.
@@ -352,4 +371,15 @@ const fn is_plain(at: At<'_>) -> bool {
         Node::Object(_) => false,
         _ => true,
     }
+}
+
+const fn has_field_with_note(object: At<'_>, holder: &Part) -> bool {
+    let mut fields = object.fields();
+    while let (Some(declared), [field, rest @ ..]) = (holder.life.will_break, fields) {
+        if matches!(field.life.will_break, Some(own) if same_text(own.note, declared.note)) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
 }
