@@ -211,12 +211,17 @@ fn verdict_name(verdict: Verdict) -> &'static str {
     }
 }
 
-/// Text with its control characters spelt out, so that it cannot start a line or drive a terminal.
+/// Text with its control characters spelt out, so that it cannot start a line, reorder one or drive a terminal.
 #[inline]
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() { printable.extend(character.escape_default()) } else { printable.push(character) }
+        let moves_text = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || moves_text {
+            printable.extend(character.escape_default())
+        } else {
+            printable.push(character)
+        }
     }
     printable
 }

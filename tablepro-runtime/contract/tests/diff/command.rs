@@ -62,11 +62,14 @@ fn the_json_report_names_the_tool_and_says_whether_it_broke() {
 
 #[test]
 fn names_from_a_server_stay_text_in_markdown_and_in_a_terminal() {
-    let old = json!([{ "name": "a`<img src=x>\n# b\u{1b}[2J", "inputSchema": {} }]).to_string();
+    let old = json!([{ "name": "a`<img src=x>\n# b\u{1b}[2J\u{202e}\u{200f}", "inputSchema": {} }]).to_string();
     let markdown = diff(&old, "[]", "markdown").stdout;
-    assert!(markdown.contains(r"- `` a`<img src=x>\n# b\u{1b}[2J ``: tool `a`\<img src=x\>"), "{markdown}");
+    assert!(
+        markdown.contains(r"- `` a`<img src=x>\n# b\u{1b}[2J\u{202e}\u{200f} ``: tool `a`\<img src=x\>"),
+        "{markdown}"
+    );
     let text = diff(&old, "[]", "text").stdout;
-    assert!(text.starts_with(r"tool a`<img src=x>\n# b\u{1b}[2J"), "{text}");
+    assert!(text.starts_with(r"tool a`<img src=x>\n# b\u{1b}[2J\u{202e}\u{200f}"), "{text}");
 }
 
 #[test]
