@@ -3,6 +3,7 @@
 mod composition;
 mod edits;
 mod exceptions;
+mod frozen;
 mod lifecycle;
 mod manual;
 mod releasing;
