@@ -162,3 +162,18 @@ fn a_reply_to_a_notification_is_not_taken_for_the_list() {
         read -r _; echo '{"jsonrpc":"2.0","id":2,"result":{"tools":[{"name":"a"}]}}'"#;
     assert_eq!(names(&run(&["snapshot", "--", "sh", "-c", script]), "tools"), ["a"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn what_a_stdio_server_starts_ends_with_the_snapshot() {
+    // The snapshot times out, or the server interrupts it as Ctrl-C would.
+    for (timeout, then) in [("1", "wait"), ("60", "read -r _; kill -TERM $PPID; wait")] {
+        // The grandchild holds descriptor 3, a copy of this pipe, for as long as it lives.
+        let script = format!("(sleep 20; echo survived >&3) & {then}");
+        let snapshot = [env!("CARGO_BIN_EXE_tablepro-contract"), "snapshot", "--timeout", timeout, "--", "sh", "-c"];
+        let mut shell = std::process::Command::new("sh");
+        let ran = shell.args(["-c", r#"exec "$@" 3>&1"#, "sh"]).args(snapshot).arg(script).output().unwrap();
+        assert!(!ran.status.success());
+        assert_eq!(String::from_utf8_lossy(&ran.stdout), "", "{then}");
+    }
+}

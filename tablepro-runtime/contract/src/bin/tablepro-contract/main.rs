@@ -1,5 +1,6 @@
 //! `tablepro-contract`: saves the catalog of any MCP server, and says what changed between two of them.
 
+mod family;
 mod http;
 mod snapshot;
 mod stdio;

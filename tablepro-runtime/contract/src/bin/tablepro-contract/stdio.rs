@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::MOST_BYTES;
 use crate::snapshot::{Deadline, Transport, answers, method, reply_to};
+use crate::{MOST_BYTES, family};
 
 /// How long a server has to exit by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
@@ -38,7 +38,7 @@ pub struct Stdio {
 impl Stdio {
     pub fn start<'a>(mut words: impl Iterator<Item = &'a OsString>, deadline: Deadline) -> Result<Self, String> {
         let (program, pipe) = (words.next().ok_or("the command is empty")?, process::Stdio::piped);
-        let started = Command::new(program).args(words).stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn();
+        let started = family::spawn(Command::new(program).args(words).stdin(pipe()).stdout(pipe()).stderr(pipe()));
         let mut child = started.map_err(|error| format!("cannot start `{}`: {error}", program.display()))?;
         let (Some(stdin), Some(stdout), Some(stderr)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -77,8 +77,7 @@ impl Stdio {
             }
             status = self.child.try_wait().ok().flatten();
         }
-        // It may have exited just now, and then there is nothing to kill.
-        _ = self.child.kill().and_then(|()| self.child.wait());
+        family::kill(&mut self.child);
         status
     }
 
