@@ -67,6 +67,8 @@ pub struct Refined {
 pub enum Constraint {
     /// The number is a multiple of this one.
     MultipleOf(f64),
+    /// The number lies in this range, which has one bound. No float is that bound, so its node has the next one out.
+    Within(Integer),
     /// The value is not this [`Node::Literal`].
     Excluded(NodeId),
     /// An object that has one key has another.
@@ -255,11 +257,26 @@ pub struct GraphBuf {
 impl Integer {
     /// Every whole number.
     pub const ANY: Self = Self { min: i128::MIN, max: i128::MAX };
+
+    /// One whole number.
+    pub const fn exactly(value: i128) -> Self {
+        Self { min: value, max: value }
+    }
+
+    /// Whether all of them are in `other`.
+    pub const fn is_within(self, other: Self) -> bool {
+        other.min <= self.min && self.max <= other.max
+    }
 }
 
 impl Number {
     /// Every number.
     pub const ANY: Self = Self { min: f64::NEG_INFINITY, max: f64::INFINITY };
+
+    /// The whole numbers among them.
+    pub const fn integers(self) -> Integer {
+        Integer { min: self.min.ceil() as i128, max: self.max.floor() as i128 }
+    }
 }
 
 impl Count {

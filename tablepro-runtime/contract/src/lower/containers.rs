@@ -6,10 +6,14 @@ use serde_json::Value;
 
 use super::forms::{Form, constrains, keyword, typed};
 use super::scalars::count;
+use super::unevaluated::Unevaluated;
 use super::{LowerError, Lowered, Lowering};
 use crate::rules::Fit;
 use crate::values::Patterns;
 use crate::{Constraint, Count, DefaultValue, Entries, List, Literal, Node, NodeId, Object, Part, Parts, Text, intern};
+
+/// The keywords by which one key's value decides whether another is evaluated.
+const CONDITIONS: &[&str] = &["if", "dependentSchemas", "dependencies"];
 
 /// What `propertyNames` is read with, since every key is a string.
 static STRING: std::sync::LazyLock<Value> = std::sync::LazyLock::new(|| serde_json::json!({ "type": "string" }));
@@ -20,14 +24,19 @@ impl<'s> Lowering<'s, '_> {
         let Some(length) = count(form, "minItems", "maxItems")? else { return Ok(None) };
         let mut layouts = Vec::new();
         for schema in &form.schemas {
-            layouts.push(match (typed(schema, "prefixItems", Value::as_array)?, keyword(schema, "items")) {
-                (None, Some(Value::Array(positions))) => (positions.as_slice(), keyword(schema, "additionalItems")),
-                (positions, rest) => (positions.map_or(&[][..], Vec::as_slice), rest),
-            });
+            layouts.push(layout(schema)?);
             if let Some(wanted) = keyword(schema, "contains") {
                 let spelling = [Some(wanted), keyword(schema, "minContains"), keyword(schema, "maxContains")];
                 let refuses = if spelling[1..] == [None, None] { Some(self.lists_without(wanted)?) } else { None };
                 constraints.push(self.other("contains", &spelling, None, refuses)?);
+            }
+        }
+        for rest in form.unevaluated("unevaluatedItems", |schema| matches!(layout(schema), Ok((_, Some(_))))) {
+            if rest.depends_on(&["contains", "if"]) && !says_nothing(rest.schema) {
+                constraints.push(self.other("unevaluatedItems", &[Some(rest.scope[0])], None, None)?);
+            } else {
+                let seen = rest.scope.iter().filter_map(|schema| Some(layout(schema).ok()?.0));
+                layouts.push((seen.max_by_key(|positions| positions.len()).unwrap_or_default(), Some(rest.schema)));
             }
         }
         let mut positions = Vec::new();
@@ -35,10 +44,7 @@ impl<'s> Lowering<'s, '_> {
             let schemas = layouts.iter().filter_map(|(positions, rest)| positions.get(index).or(*rest));
             positions.push(Part::new("", self.node(schemas.collect())?));
         }
-        let mut rest: Vec<_> = layouts.iter().filter_map(|(_, rest)| *rest).collect();
-        if rest.is_empty() {
-            rest.extend(form.all("unevaluatedItems"));
-        }
+        let rest = layouts.iter().filter_map(|(_, rest)| *rest).collect();
         let (rest, unique) = (self.node(rest)?, form.read("uniqueItems", Value::as_bool)?.contains(&true));
         Ok(Some(Node::List(List { positions: self.graph.push_parts(positions), rest, length, unique })))
     }
@@ -64,6 +70,7 @@ impl<'s> Lowering<'s, '_> {
             declared.entry(name).or_default().push(schema);
         }
 
+        let rests = self.rests(form, constraints)?;
         let mut fields = Vec::new();
         for (name, mut schemas) in declared {
             let mut default = DefaultValue::None;
@@ -75,20 +82,47 @@ impl<'s> Lowering<'s, '_> {
             }
             self.document.spend(form.schemas.len())?;
             for schema in &form.schemas {
-                self.add_undeclared_limits(schema, name, &mut schemas)?;
+                if !self.declares(schema, name, &mut schemas)? {
+                    schemas.extend(keyword(schema, "additionalProperties"));
+                }
+            }
+            for rest in rests.iter().filter(|rest| !rest.depends_on(CONDITIONS)) {
+                let mut is_seen = false;
+                for schema in rest.scope {
+                    is_seen |= self.declares(schema, name, &mut Vec::new())?;
+                }
+                schemas.extend((!is_seen).then_some(rest.schema));
             }
             let field = Part::new(intern(name), self.node(schemas)?);
             fields.push(Part { required: required.contains(name), default, ..field });
         }
 
         self.dependencies(form, constraints)?;
-        let entries = self.entries(form, !is_root && fields.is_empty(), !fields.is_empty(), constraints)?;
+        let values = form.all("additionalProperties").chain(rests.iter().map(|rest| rest.schema)).collect();
+        let entries = self.entries(form, values, is_root, !fields.is_empty(), constraints)?;
         Ok(Some(Node::Object(Object { fields: self.graph.push_parts(fields), entries, length })))
     }
 
-    /// Adds what `patternProperties` and `additionalProperties` of `holder` ask of the field `name`.
+    /// The uses of `unevaluatedProperties` that apply to some key.
     #[inline]
-    fn add_undeclared_limits(&mut self, holder: &'s Value, name: &str, schemas: &mut Vec<&'s Value>) -> Lowered<()> {
+    fn rests<'f>(
+        &mut self,
+        form: &'f Form<'s>,
+        constraints: &mut Vec<Constraint>,
+    ) -> Lowered<Vec<Unevaluated<'f, 's>>> {
+        let rests =
+            form.unevaluated("unevaluatedProperties", |schema| keyword(schema, "additionalProperties").is_some());
+        for rest in rests.iter().filter(|rest| rest.depends_on(CONDITIONS)) {
+            if rest.schema != false && !says_nothing(rest.schema) {
+                constraints.push(self.other("unevaluatedProperties", &[Some(rest.scope[0])], None, None)?);
+            }
+        }
+        Ok(rests)
+    }
+
+    /// Whether `holder` names the field `name`, or has a pattern for it. Adds what those patterns ask of it.
+    #[inline]
+    fn declares(&mut self, holder: &'s Value, name: &str, schemas: &mut Vec<&'s Value>) -> Lowered<bool> {
         let mut is_covered = holder["properties"].get(name).is_some();
         for (pattern, schema) in typed(holder, "patternProperties", Value::as_object)?.into_iter().flatten() {
             self.document.spend(1)?;
@@ -99,22 +133,19 @@ impl<'s> Lowering<'s, '_> {
             }
             is_covered = true;
         }
-        schemas.extend(keyword(holder, "additionalProperties").filter(|_| !is_covered));
-        Ok(())
+        Ok(is_covered)
     }
 
+    /// What the undeclared keys may be and hold. `values` are the schemas that their values must meet.
     #[inline]
     fn entries(
         &mut self,
         form: &Form<'s>,
-        is_map_if_open: bool,
+        values: Vec<&'s Value>,
+        is_root: bool,
         has_fields: bool,
         constraints: &mut Vec<Constraint>,
     ) -> Lowered<Option<Entries>> {
-        let mut values: Vec<_> = form.all("additionalProperties").collect();
-        if values.is_empty() {
-            values.extend(form.all("unevaluatedProperties"));
-        }
         let mut keys = Vec::new();
         for schema in form.all("propertyNames") {
             let schema = self.document.follow(schema)?;
@@ -170,7 +201,7 @@ impl<'s> Lowering<'s, '_> {
             [] if !values.iter().all(|schema| says_nothing(schema)) || !has_fields && !keys.is_empty() => {
                 Some(Entries { key, value: self.node(values)? })
             }
-            [] if is_map_if_open => {
+            [] if !is_root && !has_fields => {
                 let value = self.graph.push(Node::Any);
                 Some(Entries { key: if values.is_empty() { value } else { key }, value })
             }
@@ -199,6 +230,15 @@ impl<'s> Lowering<'s, '_> {
         }
         Ok(())
     }
+}
+
+/// The schemas of an array's first positions, and of the rest, in either draft's spelling.
+#[inline]
+fn layout(schema: &Value) -> Lowered<(&[Value], Option<&Value>)> {
+    Ok(match (typed(schema, "prefixItems", Value::as_array)?, keyword(schema, "items")) {
+        (None, Some(Value::Array(positions))) => (positions, keyword(schema, "additionalItems")),
+        (positions, rest) => (positions.map_or(&[], Vec::as_slice), rest),
+    })
 }
 
 #[inline]

@@ -11,7 +11,10 @@ pub(super) const DEEPEST: usize = 128;
 /// One alternative.
 #[derive(Clone, Default)]
 pub(super) struct Form<'s> {
+    /// Each before those that it brings in.
     pub schemas: Vec<&'s Value>,
+    /// For each of them, how many references and combinators led to it.
+    pub depths: Vec<usize>,
     /// For each `oneOf` on the way here, its address and the branch that was taken.
     pub branches: Vec<(usize, &'s Value)>,
 }
@@ -111,7 +114,10 @@ impl<'s> Document<'s> {
             Value::Object(_) => within.push(address(schema)),
             _ => return Err(LowerError::Malformed("a subschema")),
         }
-        forms.iter_mut().for_each(|form| form.schemas.push(schema));
+        for form in &mut forms {
+            form.schemas.push(schema);
+            form.depths.push(within.len());
+        }
         if let Some(reference) = keyword(schema, "$ref") {
             forms = self.apply(forms, self.resolve(reference)?, within)?;
         }

@@ -10,7 +10,9 @@ mod forms;
 mod numbers;
 mod opaque;
 mod scalars;
+mod unevaluated;
 mod unions;
+mod universal;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -19,6 +21,7 @@ use serde_json::Value;
 
 pub use self::opaque::expand;
 use self::{document::Document, unions::Draft};
+use crate::rules::view::At;
 use crate::values::Matcher;
 use crate::{Constraint, Direction, GraphBuf, Node, NodeId, Opaque, Refined};
 
@@ -73,12 +76,18 @@ impl<'s, 'g> Lowering<'s, 'g> {
     /// `root` is set where the schema is a whole item's, and not one type's.
     #[inline]
     fn run(mut self, mut root: Option<Direction>) -> Lowered<NodeId> {
-        let node = self.node(vec![self.document.root])?;
+        let (node, is_input) = (self.node(vec![self.document.root])?, root == Some(Direction::Input));
         while let Some((id, schemas)) = self.unbuilt.pop() {
             self.build(id, &schemas, root.take())?;
         }
-        for (id, drafts) in std::mem::take(&mut self.unions) {
-            self.finish_union(id, drafts)?;
+        let unions = std::mem::take(&mut self.unions);
+        for (id, drafts) in &unions {
+            self.finish_union(*id, drafts)?;
+        }
+        for (id, _) in unions {
+            if universal::is_any_value(At::new(self.graph.graph(), id), is_input) {
+                self.graph.nodes[id] = Node::Any;
+            }
         }
         Ok(node)
     }

@@ -28,7 +28,7 @@ const EVERY_TYPE: Types = 127;
 impl<'s> Lowering<'s, '_> {
     #[inline]
     pub(super) fn build(&mut self, id: NodeId, schemas: &[&'s Value], root: Option<Direction>) -> Lowered<()> {
-        let (mut drafts, mut unlimited) = (Vec::new(), 0);
+        let mut drafts = Vec::new();
         let forms = self.document.forms(schemas)?;
         for form in &forms {
             let mut types = types(form)?;
@@ -38,16 +38,12 @@ impl<'s> Lowering<'s, '_> {
             let nodes = match listed_values(form)? {
                 Some(values) => self.literals(form, types, values)?,
                 None if types == EVERY_TYPE && form.is_unlimited() => vec![self.graph.push(Node::Any)],
-                None => {
-                    unlimited |= if form.is_unlimited() && form.branches.is_empty() { types } else { 0 };
-                    self.ranges(form, types, root.is_some())?
-                }
+                None => self.ranges(form, types, root.is_some())?,
             };
             self.document.spend(nodes.len() * (1 + form.branches.len()))?;
             drafts.extend(nodes.into_iter().map(|node| Draft { node, branches: form.branches.clone() }));
         }
         match drafts.as_slice() {
-            _ if unlimited == EVERY_TYPE => self.graph.nodes[id] = Node::Any,
             [] => self.graph.nodes[id] = Node::Never,
             [only] => self.graph.nodes[id] = self.graph.nodes[only.node],
             _ => self.draft_union(id, drafts),
@@ -120,10 +116,8 @@ impl<'s> Lowering<'s, '_> {
             // A stated type is kept, since going between integer and number is a change.
             let node = match Literal::from_json(value) {
                 Literal::Null => Node::Null,
-                Literal::Integer(whole) if types & NUMBER == INTEGER => {
-                    Node::Integer(Integer { min: whole, max: whole })
-                }
-                Literal::Integer(whole) if types & NUMBER == NUMBER && types & !NULL == NUMBER => {
+                Literal::Integer(whole) if types & NUMBER == INTEGER => Node::Integer(Integer::exactly(whole)),
+                Literal::Integer(whole) if types & !NULL == NUMBER && whole as f64 as i128 == whole => {
                     Node::Number(Number { min: whole as f64, max: whole as f64 })
                 }
                 literal => Node::Literal(literal),

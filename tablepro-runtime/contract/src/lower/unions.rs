@@ -28,7 +28,7 @@ impl<'s> Lowering<'s, '_> {
     }
 
     #[inline]
-    pub(super) fn finish_union(&mut self, id: NodeId, drafts: Vec<Draft<'s>>) -> Lowered<()> {
+    pub(super) fn finish_union(&mut self, id: NodeId, drafts: &[Draft<'s>]) -> Lowered<()> {
         let Node::Union(parts) = self.graph.nodes[id] else { return Ok(()) };
         let names = names(&Vec::from_iter(drafts.iter().map(|draft| At::new(self.graph.graph(), draft.node))));
         // Variants with two different names share no value.

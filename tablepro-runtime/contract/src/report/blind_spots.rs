@@ -54,7 +54,12 @@ pub(crate) fn is_blind_spot(comparison: &Comparison<'_>, finding: &Finding, type
         | Rule::FeatureRequired
         | Rule::FeatureDropped => true,
         Rule::ErrorAdded | Rule::ErrorRemoved | Rule::ExampleAdded | Rule::ExampleRemoved => true,
-        Rule::Narrowed(Aspect::Constraint("oneOf")) | Rule::Widened(Aspect::Constraint("oneOf")) => true,
+        // A Rust float's bound is the nearest float to the one that was written.
+        Rule::Narrowed(Aspect::Constraint(keyword)) | Rule::Widened(Aspect::Constraint(keyword))
+            if matches!(keyword, "oneOf" | "minimum" | "maximum") =>
+        {
+            true
+        }
         _ if comparison.ancestors(index).any(|index| matches!(comparison.step(index).segment, Segment::Key)) => true,
         Rule::Narrowed(Aspect::Keys) | Rule::Widened(Aspect::Keys) => is_spelt_otherwise(index),
         Rule::FieldAdded | Rule::FieldRemoved => step.parts[typed].is_none() && is_spelt_otherwise(parent),

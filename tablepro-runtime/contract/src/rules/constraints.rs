@@ -3,7 +3,7 @@
 use super::view::At;
 use super::walk::{Gap, Walk};
 use super::{Aspect, Fit};
-use crate::{Constraint, Literal, Node, same_text};
+use crate::{Constraint, Integer, Literal, Node, same_text};
 
 impl Walk<'_, '_> {
     /// Compares the constraints on two objects or two lists. This comes first, since it may put what follows in doubt.
@@ -43,6 +43,13 @@ impl Walk<'_, '_> {
             (Constraint::MultipleOf(step), Some(Literal::Integer(value))) => is_multiple(value as f64, step),
             (Constraint::MultipleOf(step), Some(Literal::Number(value))) => is_multiple(value, step),
             (Constraint::MultipleOf(step), None) => matches!(narrow.base(), Node::Integer(_)) && is_multiple(1.0, step),
+            (Constraint::Within(range), _) => match *narrow.base() {
+                Node::Integer(own) => own.is_within(range),
+                Node::Number(own) => own.integers().is_within(range),
+                Node::Literal(Literal::Integer(value)) => Integer::exactly(value).is_within(range),
+                Node::Literal(Literal::Number(value)) => Integer::exactly(value as i128).is_within(range),
+                _ => true,
+            },
             (_, Some(_)) => return self.ask(narrow, wide),
             (Constraint::Excluded(value), None) => match self.gap(wide.to(value), narrow) {
                 Some(gap) if !gap.certain => return Fit::Unknown,
@@ -63,6 +70,7 @@ impl At<'_> {
         while let Some((own, base)) = rest.constraint() {
             let implies = match (own, wanted) {
                 (Constraint::MultipleOf(own), Constraint::MultipleOf(wanted)) => is_multiple(own, wanted),
+                (Constraint::Within(own), Constraint::Within(wanted)) => own.is_within(wanted),
                 (Constraint::Excluded(own), Constraint::Excluded(wanted)) => {
                     matches!((self.to(own).value(), other.to(wanted).value()), (Some(a), Some(b)) if a.same_as(b))
                 }
@@ -123,6 +131,8 @@ impl Constraint {
     pub const fn keyword(self) -> &'static str {
         match self {
             Self::MultipleOf(_) => "multipleOf",
+            Self::Within(Integer { min: i128::MIN, .. }) => "maximum",
+            Self::Within(_) => "minimum",
             Self::Excluded(_) => "not",
             Self::Requires { .. } => "dependentRequired",
             Self::Closed => "additionalProperties",

@@ -2,7 +2,7 @@
 
 use super::lists::length;
 use super::view::At;
-use crate::{Constraint, Count, Literal, Message, Node, Number};
+use crate::{Constraint, Count, Integer, Literal, Message, Node, Number};
 
 const MOST_VARIANTS_NAMED: usize = 6;
 
@@ -84,6 +84,10 @@ const fn describe_one(at: At<'_>, message: &mut Message<'_>) {
             Constraint::MultipleOf(step) => {
                 message.text(" in steps of ").number(step);
             }
+            Constraint::Within(Integer { min: i128::MIN, max }) => {
+                _ = message.text(" (at most ").integer(max).text(")")
+            }
+            Constraint::Within(Integer { min, .. }) => _ = message.text(" (at least ").integer(min).text(")"),
             Constraint::Excluded(value) => {
                 if let Some(value) = at.to(value).value() {
                     message.text(" but not ").literal(value);
@@ -107,18 +111,18 @@ const fn describe_number<'m, 'b>(range: &Number, message: &'m mut Message<'b>) -
     if range.min.is_finite() {
         let exclusive = !is_round(range.min) && is_round(range.min.next_down());
         message.text(if exclusive { " above " } else { " from " });
-        message.number(if exclusive { range.min.next_down() } else { range.min });
+        message.literal(Literal::number(if exclusive { range.min.next_down() } else { range.min }));
     }
     if range.max.is_finite() {
         let exclusive = !is_round(range.max) && is_round(range.max.next_up());
         message.text(if exclusive { " below " } else { " up to " });
-        message.number(if exclusive { range.max.next_up() } else { range.max });
+        message.literal(Literal::number(if exclusive { range.max.next_up() } else { range.max }));
     }
     message
 }
 
 const fn is_round(value: f64) -> bool {
-    (value * 1e6).round() / 1e6 == value
+    value.fract() == 0.0 || (value * 1e6).round() / 1e6 == value
 }
 
 const fn describe_count<'m, 'b>(count: Count, unit: &str, message: &'m mut Message<'b>) -> &'m mut Message<'b> {

@@ -3,7 +3,7 @@
 use super::view::{At, NEW, OLD, any_variant, same_option};
 use super::walk::{Gap, Walk};
 use super::{Aspect, Rule, Verdict};
-use crate::{Count, Literal, Node, Text, same_text};
+use crate::{Count, Integer, Literal, Node, Text, same_text};
 
 impl Walk<'_, '_> {
     /// Compares two nodes that are neither unions, nor both objects, nor both lists.
@@ -35,9 +35,7 @@ impl Walk<'_, '_> {
         match (narrow.base(), wide.base()) {
             (Node::Never, _) | (_, Node::Any) | (Node::Bool, Node::Bool) => None,
             (_, Node::Opaque(_)) if wide.side == OLD => None,
-            (Node::Integer(narrow), Node::Integer(wide)) => {
-                gap_unless(wide.min <= narrow.min && narrow.max <= wide.max, Aspect::Range)
-            }
+            (Node::Integer(narrow), Node::Integer(wide)) => gap_unless(narrow.is_within(*wide), Aspect::Range),
             (Node::Number(narrow), Node::Number(wide)) => {
                 gap_unless(wide.min <= narrow.min && narrow.max <= wide.max, Aspect::Range)
             }
@@ -65,10 +63,10 @@ impl Walk<'_, '_> {
             (Literal::Null, Node::Null) | (Literal::Bool(_), Node::Bool) => None,
             (_, Node::Literal(other)) => gap_unless(value.same_as(*other), Aspect::Type),
             (Literal::Integer(value), Node::Integer(range)) => {
-                gap_unless(range.min <= value && value <= range.max, Aspect::Range)
+                gap_unless(Integer::exactly(value).is_within(*range), Aspect::Range)
             }
             (Literal::Integer(value), Node::Number(range)) => {
-                gap_unless(range.min <= value as f64 && value as f64 <= range.max, Aspect::Range)
+                gap_unless(Integer::exactly(value).is_within(range.integers()), Aspect::Range)
             }
             (Literal::Number(value), Node::Number(range)) => {
                 gap_unless(range.min <= value && value <= range.max, Aspect::Range)
@@ -111,7 +109,7 @@ impl Walk<'_, '_> {
                 let (low, high) = match variant.at.base() {
                     Node::Integer(range) => (range.min, range.max),
                     Node::Literal(Literal::Integer(value)) => (*value, *value),
-                    Node::Number(range) if as_numbers => (range.min.ceil() as i128, range.max.floor() as i128),
+                    Node::Number(range) if as_numbers => (range.integers().min, range.integers().max),
                     _ => (1, 0),
                 };
                 if low <= next && next <= high && self.constraint_gap(narrow, variant.at).is_none() {

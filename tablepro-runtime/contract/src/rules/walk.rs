@@ -4,7 +4,7 @@
 //! walk recurses only in a trial, which keeps its steps if it finds no break and is undone if it does.
 
 use super::facts::{Facts, Fit};
-use super::view::{At, NEW, OLD, Side};
+use super::view::{At, NEW, OLD, Side, any_variant};
 use super::{Aspect, Finding, Place, Rule, Verdict};
 use crate::{Direction, Graph, Node, NodeId, Part, PartId, same_text};
 
@@ -294,6 +294,9 @@ impl<'a, 'room> Walk<'a, 'room> {
         }
         match (old.base(), new.base()) {
             (Node::Opaque(_), _) => {}
+            // One finding says it all, where one for each variant would each tell a part as if it were the whole.
+            (Node::Any, Node::Union(_)) if is_wider_than_all(old, new) => self.compare_scalars(index),
+            (Node::Union(_), Node::Any) if is_wider_than_all(new, old) => self.compare_scalars(index),
             (Node::Union(_), _) | (_, Node::Union(_)) => self.compare_variants(index),
             (Node::Object(old), Node::Object(new)) => self.compare_objects(index, [old, new]),
             (Node::List(old), Node::List(new)) => self.compare_lists(index, [old, new]),
@@ -371,6 +374,11 @@ const fn is_plain(at: At<'_>) -> bool {
         Node::Object(_) => false,
         _ => true,
     }
+}
+
+/// Whether `any` has every value, and no variant of `union` can.
+const fn is_wider_than_all(any: At<'_>, union: At<'_>) -> bool {
+    any.constraint().is_none() && !any_variant!(union, Node::Any | Node::Union(_) | Node::Opaque(_))
 }
 
 const fn has_field_with_note(object: At<'_>, holder: &Part) -> bool {

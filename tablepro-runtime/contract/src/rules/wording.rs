@@ -101,7 +101,7 @@ impl<'a> Comparison<'a> {
                 return;
             }
             Rule::Narrowed(Aspect::Constraint(keyword)) | Rule::Widened(Aspect::Constraint(keyword))
-                if !matches!(keyword.as_bytes(), b"multipleOf" | b"dependentRequired") =>
+                if !matches!(keyword.as_bytes(), b"multipleOf" | b"minimum" | b"maximum" | b"dependentRequired") =>
             {
                 let is_new = matches!(finding.rule, Rule::Narrowed(_));
                 message.text(if is_new { " has a new or changed " } else { " has lost or changed its " });

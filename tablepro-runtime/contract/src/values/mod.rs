@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::rules::view::At;
 use crate::rules::{Fit, is_multiple};
-use crate::{Constraint, Count, List, Literal, Node, Object, Text};
+use crate::{Constraint, Count, Integer, List, Literal, Node, Object, Text};
 
 /// How many nodes one judgement may visit, and how deep it may go.
 const MOST_VISITS: usize = 50_000;
@@ -116,10 +116,8 @@ impl Judge<'_> {
             (Node::Opaque(_), _) => Fit::Unknown,
             (Node::Literal(Literal::Text(text)), _) => (value == text).into(),
             (Node::Literal(literal), _) => literal.same_as(Literal::from_json(value)).into(),
-            (Node::Integer(range), Value::Number(_)) => {
-                matches!(Literal::from_json(value), Literal::Integer(whole) if (range.min..=range.max).contains(&whole))
-                    .into()
-            }
+            (Node::Integer(range), Value::Number(_)) => whole(value).is_some_and(|own| own.is_within(*range)).into(),
+            (Node::Number(range), _) if let Some(own) = whole(value) => own.is_within(range.integers()).into(),
             (Node::Number(range), Value::Number(number)) => {
                 number.as_f64().is_some_and(|number| (range.min..=range.max).contains(&number)).into()
             }
@@ -193,6 +191,7 @@ impl Judge<'_> {
     fn judge_constraint(&mut self, at: At<'_>, constraint: Constraint, value: &Value, reading: Reading) -> Fit {
         match (constraint, value, at.base()) {
             (Constraint::MultipleOf(step), _, _) => value.as_f64().is_none_or(|value| is_multiple(value, step)).into(),
+            (Constraint::Within(range), _, _) => whole(value).is_none_or(|own| own.is_within(range)).into(),
             (Constraint::Excluded(node) | Constraint::Other { refuses: Some(node), .. }, _, _) => {
                 self.judge(at.to(node), value, Reading::Schema).negated()
             }
@@ -211,4 +210,12 @@ impl Judge<'_> {
 #[inline]
 fn holds(count: Count, length: usize) -> Fit {
     (count.min..=count.max).contains(&(length as u64)).into()
+}
+
+/// A whole number, however it is written, as a range of one.
+#[inline]
+fn whole(value: &Value) -> Option<Integer> {
+    let number = value.as_number()?;
+    let of_float = || number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 1e38);
+    number.as_i128().or_else(|| Some(of_float()? as i128)).map(Integer::exactly)
 }

@@ -10,6 +10,8 @@ use crate::{assert_witnesses_are_real, compare, holding, tool, validator};
 const KEYS: [&str; 3] = ["a", "b", "k"];
 const WORDS: [&str; 9] = ["", "a", "b", "ab", "abc", "A1", "12", "x-y", "2024-05-17"];
 const PATTERNS: [&str; 6] = ["^[a-z]+$", "^[a-z0-9-]*$", "^a", r"\d", "^(a|b)$", "^.{2}$"];
+/// Each has a sample that [`has_strayed`].
+const STRAYING_SEEDS: [u64; 2] = [300_143, 502_111];
 
 fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())].clone()
@@ -130,13 +132,18 @@ fn edit(rng: &mut Rng, schema: &mut Value) {
     }
 }
 
+/// Each branch of a union that was taken, with the value that was made for it.
+type Taken = Vec<(Value, Value)>;
+
 /// A value that often fits `schema`. An undeclared key means nothing to the rules, so it has none.
-fn value(rng: &mut Rng, schema: &Value) -> Value {
+fn value(rng: &mut Rng, schema: &Value, taken: &mut Taken) -> Value {
     let branch =
         ["anyOf", "oneOf"].iter().find_map(|keyword| schema[keyword].as_array()).filter(|_| schema["type"].is_null());
     if let Some(branches) = branch {
         let branch = pick(rng, branches);
-        return value(rng, &branch);
+        let made = value(rng, &branch, taken);
+        taken.push((branch, made.clone()));
+        return made;
     }
     if let Some(listed) = schema["enum"].as_array() {
         return pick(rng, listed);
@@ -148,18 +155,25 @@ fn value(rng: &mut Rng, schema: &Value) -> Value {
         Some("integer") => rng.i64(-2..9).into(),
         Some("array") => {
             let element = |index: usize| schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
-            (0..rng.usize(..4)).map(|index| value(rng, element(index))).collect()
+            (0..rng.usize(..4)).map(|index| value(rng, element(index), taken)).collect()
         }
         Some("object") if schema["additionalProperties"].is_object() => {
-            json!({ "z": value(rng, &schema["additionalProperties"]) })
+            json!({ "z": value(rng, &schema["additionalProperties"], taken) })
         }
         Some("object") => {
             let fields = parts.iter().filter_map(|part| part["properties"].as_object()).flatten();
             let fields: Vec<_> = fields.filter(|_| rng.u8(..4) > 0).collect();
-            fields.into_iter().map(|(key, schema)| (key.clone(), value(rng, schema))).collect()
+            fields.into_iter().map(|(key, schema)| (key.clone(), value(rng, schema, taken))).collect()
         }
         _ => scalar(rng),
     }
+}
+
+/// Whether a value missed its own branch. If another lets it in, it does so with keys that it does not declare.
+fn has_strayed(whole: &Value, taken: &Taken) -> bool {
+    taken
+        .iter()
+        .any(|(branch, value)| !validator(&json!({ "properties": { "v": whole }, "anyOf": [branch] })).is_valid(value))
 }
 
 #[test]
@@ -167,7 +181,7 @@ fn witnesses_are_real_and_no_sampled_value_contradicts_a_compatible_verdict() {
     let setting = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
     let (first_seed, pairs) = (setting("FIRST_SEED", 0), setting("SCHEMA_PAIRS", 1_500));
     let (mut witnesses, mut samples, mut undecided) = (0, 0, 0);
-    for seed in first_seed..first_seed + pairs {
+    for seed in (first_seed..first_seed + pairs).chain(STRAYING_SEEDS) {
         let rng = &mut Rng::with_seed(seed);
         let mut schemas = [schema(rng, 2), Value::Null];
         schemas[1] = schemas[0].clone();
@@ -185,11 +199,14 @@ fn witnesses_are_real_and_no_sampled_value_contradicts_a_compatible_verdict() {
         undecided += u64::from(report.verdict() == Verdict::Undecided);
         if report.verdict() == Verdict::Compatible {
             let (sender, receiver) = (validator(&sender), validator(&receiver));
-            for sample in
-                (0..40).map(|_| json!({ "v": value(rng, &schemas[0]) })).filter(|sample| sender.is_valid(sample))
-            {
-                assert!(receiver.is_valid(&sample), "seed {seed}, {direction:?}: {sample}\nold: {old}\nnew: {new}");
-                samples += 1;
+            for _ in 0..40 {
+                let mut taken = Taken::new();
+                let sample = json!({ "v": value(rng, &schemas[0], &mut taken) });
+                if sender.is_valid(&sample) {
+                    let holds = receiver.is_valid(&sample) || has_strayed(&schemas[0], &taken);
+                    assert!(holds, "seed {seed}, {direction:?}: {sample}\nold: {old}\nnew: {new}");
+                    samples += 1;
+                }
             }
         }
     }

@@ -231,3 +231,88 @@ fn every_type_with_empty_keywords_is_any_value() {
     assert_same(json!({}), every_type);
     assert_verdict(Input, &json!({}), &json!({ "items": { "type": "string" } }), Breaking);
 }
+
+#[test]
+fn limits_that_refuse_nothing_leave_any_value() {
+    for vacuous in
+        [json!({ "minLength": 0 }), json!({ "minItems": 0, "uniqueItems": false }), json!({ "required": [] })]
+    {
+        assert_same(json!({}), vacuous);
+    }
+    let itself = json!({ "$ref": "#/properties/v" });
+    let types = ["string", "number", "boolean", "null", "array", "object"];
+    assert_same(json!({}), json!({ "type": types, "items": itself, "additionalProperties": itself }));
+    assert_same(json!({}), json!({ "anyOf": [{}, { "type": "null" }] }));
+    assert_narrower(json!({ "minLength": 1 }), json!({}));
+}
+
+#[test]
+fn an_input_that_tablepro_lists_as_every_type_is_any_value() {
+    fn every_type(arrays: u8) -> Value {
+        let mut forms = Vec::from(["string", "number", "boolean", "null"].map(|kind| json!({ "type": kind })));
+        forms.push(json!({ "type": "object", "properties": {} }));
+        forms.extend(arrays.checked_sub(1).map(|arrays| json!({ "type": "array", "items": every_type(arrays) })));
+        json!({ "anyOf": forms })
+    }
+    assert!(assert_verdict(Input, &json!({}), &every_type(2), Compatible).changes.is_empty());
+    assert_verdict(Input, &every_type(2), &every_type(1), Breaking);
+    assert_verdict(Output, &every_type(2), &json!({}), Breaking);
+}
+
+#[test]
+fn a_change_between_any_value_and_a_union_is_told_once_and_whole() {
+    let (any, union) = (json!({}), json!({ "type": ["string", "array", "object"] }));
+    assert_narrower(union.clone(), any.clone());
+    let sentences = |old, new, verdict| {
+        Vec::from_iter(assert_verdict(Input, old, new, verdict).changes.into_iter().map(|change| change.sentence))
+    };
+    assert_eq!(
+        sentences(&any, &union, Breaking),
+        ["parameter `v` was any value, and is now a string, an array or a map"]
+    );
+    assert_eq!(
+        sentences(&union, &any, Compatible),
+        ["parameter `v` was a string, an array or a map, and is now any value"]
+    );
+}
+
+#[test]
+fn unevaluated_keywords_see_into_their_own_schema_and_not_beside_it() {
+    let short = json!({ "type": "string", "maxLength": 1 });
+    let texts = json!({ "type": "array", "items": { "type": "string" } });
+    assert_narrower(json!({ "allOf": [texts, { "unevaluatedItems": short }] }), texts.clone());
+    assert_same(json!({ "allOf": [texts], "unevaluatedItems": short }), texts);
+    let tuple = json!({ "type": "array", "prefixItems": [{ "type": "string" }], "maxItems": 1 });
+    assert_narrower(json!({ "allOf": [tuple, { "unevaluatedItems": short }] }), tuple.clone());
+    assert_same(json!({ "allOf": [tuple], "unevaluatedItems": short }), tuple);
+
+    let map = json!({ "type": "object", "additionalProperties": { "type": "string" } });
+    assert_narrower(json!({ "allOf": [map, { "unevaluatedProperties": short }] }), map.clone());
+    assert_same(json!({ "allOf": [map], "unevaluatedProperties": short }), map);
+    assert_verdict(Input, &pair(), &json!({ "allOf": [pair(), { "unevaluatedProperties": short }] }), Breaking);
+    assert_verdict(Input, &pair(), &json!({ "allOf": [pair(), { "unevaluatedProperties": false }] }), Breaking);
+    assert_same(json!({ "allOf": [pair()], "unevaluatedProperties": false }), pair());
+    let keyed = json!({ "type": "object", "required": ["k"] });
+    assert_verdict(Input, &keyed, &with(keyed.clone(), json!({ "unevaluatedProperties": short })), Breaking);
+
+    let marked = json!({ "type": "array", "contains": { "const": 1 } });
+    assert_verdict(Input, &marked, &with(marked.clone(), json!({ "unevaluatedItems": short })), Undecided);
+}
+
+#[test]
+fn a_bound_between_two_floats_is_kept_exact() {
+    let number = |keyword: &str, bound: i64| json!({ "type": "number", keyword: bound });
+    let verdicts = |narrow: Value, wide: Value| {
+        assert_verdict(Input, &wide, &narrow, Breaking);
+        assert_verdict(Output, &narrow, &wide, Breaking);
+        assert!(!assert_verdict(Input, &narrow, &wide, Compatible).changes.is_empty(), "not reported");
+    };
+    for bound in (1 << 53..).take(4).chain([i64::MAX - 1]) {
+        verdicts(number("maximum", bound), number("maximum", bound + 1));
+        verdicts(number("minimum", -bound), number("minimum", -bound - 1));
+        verdicts(number("exclusiveMaximum", bound), number("maximum", bound));
+        assert_verdict(Input, &number("const", bound), &number("const", bound + 1), Breaking);
+    }
+    assert_narrower(number("maximum", 100), number("maximum", i64::MAX));
+    verdicts(json!({ "type": "integer", "exclusiveMaximum": 1e19 }), json!({ "type": "integer", "maximum": 1e19 }));
+}
