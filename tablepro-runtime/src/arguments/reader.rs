@@ -221,10 +221,11 @@ impl<'a> Reader<'a> {
         {
             return Ok(value);
         }
-        if let Some(Scalar::Bool(value)) = self.unquote() {
-            return self.check(&Scalar::Bool(value)).map(|()| value);
+        match self.unquote() {
+            Some(Scalar::Bool(value)) => self.check(&Scalar::Bool(value)).map(|()| value),
+            Some(_) => Err(MISFIT),
+            None => self.word(if value { b't' } else { b'f' }, expected).map(|()| value),
         }
-        self.word(if value { b't' } else { b'f' }, expected).map(|()| value)
     }
 
     /// Reads a string that can only stand for the number or boolean that it spells.

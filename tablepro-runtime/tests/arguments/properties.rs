@@ -112,6 +112,19 @@ async fn damaged_text_is_a_protocol_error_exactly_when_serde_json_refuses_it() {
 }
 
 #[tokio::test]
+async fn a_repair_never_lets_two_values_pass_for_one() {
+    let client = client();
+    let values = ["5", "5.0", r#""5""#, "true", "false", r#""true""#, r#""false""#, "null", r#""null""#, r#""asc""#];
+    for name in ["int", "float", "small", "flag", "text", "order"] {
+        for (first, second) in values.iter().flat_map(|first| values.map(|second| (first, second))) {
+            let sent = format!(r#"{{"{name}":{first} {second}}}"#);
+            let outcome = send_to(&client, "scalars", &sent).await;
+            assert_eq!(outcome, Err("protocol error: Parse error: the message is not valid JSON".into()), "{sent}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn what_a_schema_admits_is_accepted_and_the_repair_path_reads_it_alike() {
     let client = client();
     let exact = ["scalars", "list_rows", "enums", "retiring"];
