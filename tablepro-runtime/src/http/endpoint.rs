@@ -36,7 +36,9 @@ struct Shared {
     service: Service,
     sessions: Arc<Sessions>,
     waiting: Arc<Waiting>,
-    uploads: Uploads,
+    messages: Uploads,
+    /// Apart from `messages`, since a route is open to those who have no token.
+    route_bodies: Uploads,
     metadata: Option<Published>,
     address: OnceLock<SocketAddr>,
 }
@@ -56,11 +58,13 @@ impl Endpoint {
     pub fn new(service: &Service) -> Self {
         let settings = service.settings();
         let metadata = settings.http.authenticator.as_ref().and_then(|authenticator| authenticator.published());
+        let largest = settings.limits.message_bytes.max(settings.http.limits.route_body_bytes);
         Self(Arc::new(Shared {
             service: service.clone(),
             sessions: Sessions::new(settings.limits.sessions, settings.http.limits.session_idle),
             waiting: Arc::default(),
-            uploads: Uploads::new(settings.limits.message_bytes.max(settings.http.limits.route_body_bytes)),
+            messages: Uploads::new(largest),
+            route_bodies: Uploads::new(largest),
             metadata: metadata.as_ref().map(Published::new),
             address: OnceLock::new(),
         }))
@@ -186,7 +190,7 @@ impl Endpoint {
         match request.method {
             Method::POST => {
                 mcp.check_media_types()?;
-                let message = self.0.uploads.read(body, self.service().settings().limits.message_bytes).await?;
+                let message = self.0.messages.read(body, self.service().settings().limits.message_bytes).await?;
                 let _turn = link.map(Link::take_turn);
                 if let Some(authenticator) = authenticator
                     && checked.is_some_and(|checked| checked.elapsed() > STALE_CHECK)
@@ -209,7 +213,7 @@ impl Endpoint {
         peer: Option<SocketAddr>,
         link: Option<&Link>,
     ) -> Result<Response<Body>, Rejection> {
-        let body = self.0.uploads.read(body, self.options().limits.route_body_bytes).await?;
+        let body = self.0.route_bodies.read(body, self.options().limits.route_body_bytes).await?;
         let _turn = link.map(Link::take_turn);
         if let Some(peer) = peer {
             request.extensions.insert(peer);

@@ -1,4 +1,4 @@
-//! Reads a request's body, within a limit of its own and one that all requests share.
+//! Reads a request's body, within a limit of its own and one that it shares with others.
 
 use std::future::poll_fn;
 use std::pin::pin;
@@ -14,6 +14,8 @@ const PAYLOAD_TOO_LARGE: i32 = -32005;
 const LARGEST_AT_ONCE: usize = 32;
 /// This much of each body is not counted, so that large ones cannot crowd out the usual.
 const UNCOUNTED_BYTES: usize = 64 << 10;
+/// The most that is set aside on a client's word alone. A failure to allocate would end the process.
+const RESERVED_BYTES: usize = 16 << 20;
 
 /// The bodies that are in memory.
 pub(super) struct Uploads {
@@ -52,7 +54,10 @@ impl Uploads {
             if whole.is_none() && body.is_end_stream() {
                 return Ok(chunk);
             }
-            let start = || Upload { bytes: Vec::with_capacity(announced), counted: Arc::clone(&self.counted) };
+            let start = || Upload {
+                bytes: Vec::with_capacity(announced.min(RESERVED_BYTES)),
+                counted: Arc::clone(&self.counted),
+            };
             if whole.get_or_insert_with(start).add(&chunk) > self.most {
                 return Err(Rejection::at_limit(self.most, "bytes of requests in flight"));
             }

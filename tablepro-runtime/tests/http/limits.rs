@@ -1,13 +1,14 @@
 //! Too much, too many and too slow.
 
 use std::io::Write;
+use std::net::Shutdown;
 use std::time::Duration;
 
 use serde_json::json;
 use tablepro_runtime::Limits;
-use tablepro_runtime::http::{Http, HttpLimits};
+use tablepro_runtime::http::{Http, HttpLimits, Response};
 
-use crate::catalog::{Served, reaches, serve, server, start, until};
+use crate::catalog::{Served, reaches, serve, server, start, tokens, until};
 use crate::client::{connect, request};
 
 fn impatient(connections: usize) -> Served {
@@ -51,6 +52,30 @@ fn large_bodies_share_a_limit_that_leaves_small_ones_alone() {
     assert_eq!(status(&padding[..50_000]), 200);
     drop(held);
     until(|| status(&padding) == 200);
+}
+
+#[test]
+fn bodies_sent_to_a_route_without_a_token_take_no_room_from_mcp() {
+    let http = tokens().route("/open", async |_, _| Response::default());
+    let served = start(server(http).limits(Limits { message_bytes: 1 << 20, ..Limits::default() }));
+    let (stranger, padding) = (served.client(), " ".repeat(1_000_000));
+    let unfinished = format!("{}Content-Length: 1000001\r\n\r\n{padding}", stranger.head("POST", "/open"));
+    let mut held = Vec::new();
+    until(|| {
+        held.push(stranger.raw(&unfinished));
+        stranger.send("POST", "/open", &padding).reply().status == 503
+    });
+    assert_eq!(served.stateless().bearer("ada-token").start("echo", json!({ "text": padding })).reply().status, 200);
+}
+
+#[test]
+fn a_length_that_no_memory_could_hold_costs_only_its_request() {
+    let served = start(server(Http::new()).limits(Limits { message_bytes: usize::MAX, ..Limits::default() }));
+    let client = served.stateless();
+    let sent = client.raw(&format!("{}Content-Length: {}\r\n\r\n{{", client.head("POST", "/mcp"), isize::MAX));
+    sent.0.get_ref().shutdown(Shutdown::Write).unwrap();
+    assert_eq!(sent.reply().status, 400);
+    assert_eq!(client.call("count").status, 200);
 }
 
 #[test]
