@@ -52,6 +52,8 @@ pub(super) struct Crew {
     /// The index of the function that the input was last left for.
     latest: AtomicUsize,
     expected_bytes: AtomicUsize,
+    /// Threads that are waiting for room. One with a large message has left the input, but is not to be relieved.
+    pausing: AtomicUsize,
     watchdog_sleeps: AtomicBool,
     alarm: Notify,
 }
@@ -80,6 +82,7 @@ impl Crew {
             costs: service.registry().all().iter().map(|_| Cost::default()).collect(),
             latest: AtomicUsize::new(0),
             expected_bytes: AtomicUsize::new(0),
+            pausing: AtomicUsize::new(0),
             watchdog_sleeps: AtomicBool::new(false),
             alarm: Notify::new(),
         })
@@ -226,15 +229,20 @@ impl Crew {
 
     /// False if patience ran out first.
     fn wait_until(&self, holds: impl Fn() -> bool) -> bool {
-        for _ in 0..PATIENCE_MILLIS {
-            if holds() {
-                return true;
-            }
+        holds() || self.pause_until(&holds)
+    }
+
+    #[cold]
+    fn pause_until(&self, holds: &dyn Fn() -> bool) -> bool {
+        self.pausing.fetch_add(1, Ordering::Relaxed);
+        let held = (0..PATIENCE_MILLIS).any(|_| {
             // Time that a stalled client makes us spend here does not count: the calls are not to blame for it.
             self.output.flush();
             std::thread::sleep(Duration::from_millis(1));
-        }
-        false
+            holds()
+        });
+        self.pausing.fetch_sub(1, Ordering::Relaxed);
+        held
     }
 
     /// Calls a thread to the input whenever a function overstays. It sleeps while no requests come, and never ends.
@@ -248,7 +256,7 @@ impl Crew {
             self.watchdog_sleeps.store(true, Ordering::SeqCst);
             if self.attended.load(Ordering::SeqCst) {
                 self.alarm.notified().await;
-            } else if !self.output.is_busy() {
+            } else if !self.output.is_busy() && self.pausing.load(Ordering::Relaxed) == 0 {
                 self.costs.get(self.latest.load(Ordering::Relaxed)).inspect(|cost| cost.overstayed());
                 self.recruit();
             }
