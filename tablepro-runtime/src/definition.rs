@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use schemars::{Schema, SchemaGenerator};
 use tablepro_contract::lifecycle::Standing;
-use tablepro_contract::{Declaration, EncodedLock};
+use tablepro_contract::{Declaration, EncodedLock, Kind};
 
 use crate::Context;
 use crate::arguments::{Arguments, Refusal};
 use crate::job::Job;
+use crate::signature::ParameterInfo;
 
 /// The tools, resources, prompts and URL actions of one crate. `catalog!()` implements it.
 #[diagnostic::on_unimplemented(
@@ -74,31 +75,9 @@ pub struct Definition {
 
 inventory::collect!(Definition);
 
-/// A parameter of a function.
-#[derive(Debug)]
-pub struct ParameterInfo {
-    /// Its name on the wire.
-    pub name: &'static str,
-    /// Its doc comment.
-    pub description: &'static str,
-    /// Whether its fields stand among the arguments.
-    pub flatten: bool,
-    /// Where its value comes from.
-    pub source: Source,
-}
-
-/// Where a parameter's value comes from.
-#[derive(Clone, Copy, Debug)]
-pub enum Source {
-    /// The caller sends it, by this schema.
-    Argument(fn(&mut SchemaGenerator) -> Schema),
-    /// It is the server's state of one type.
-    State {
-        /// That type.
-        id: TypeId,
-        /// Its name.
-        name: fn() -> &'static str,
-    },
-    /// It is the call's [`Context`].
-    Context,
+impl Definition {
+    /// What tells it from every other item.
+    pub(crate) fn key(&self) -> (Kind, &'static str) {
+        (self.declaration.kind, self.declaration.kind.identity(self.declaration.name))
+    }
 }

@@ -78,7 +78,9 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
         return (Bound::Denied(entry), None);
     }
     let settings = context.service().settings();
-    let mut arguments = Arguments::new(entry, json, settings.arguments);
+    let removals = |name: &str| entry.removed_input(name).map(|tombstone| tombstone.message.clone());
+    let mut arguments =
+        Arguments::new(entry.checked_item(), entry.definition.parameters, &removals, json, settings.clamps);
     let job = match catch_unwind(AssertUnwindSafe(|| (entry.definition.bind)(&mut arguments, context))) {
         Ok(bound) => bound.map_err(|refusal| CallError::new(CallError::INVALID_ARGUMENTS, refusal.to_string())),
         Err(_) => Err(panicked()),
@@ -199,7 +201,7 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
                 json.wrap();
             }
             if cfg!(debug_assertions) || announces_output(entry) {
-                match inspect_result(entry, json.as_str()) {
+                match inspect_result(entry.item(), json.as_str()) {
                     Ok(parts) => sent = parts,
                     Err(fault) if cfg!(debug_assertions) => outcome = Err(CallError::internal(fault)),
                     // A release build sends what the function returned, deprecated or not.
@@ -229,8 +231,7 @@ fn conclude(context: &Context, entry: &'static Entry, mut outcome: Outcome, anno
 
 /// Whether a result has to be read through for deprecated fields.
 fn announces_output(entry: &Entry) -> bool {
-    let notices = || (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
-    entry.has_notices() && notices().any(|notice| notice.path.starts_with("output"))
+    entry.part_notices().any(|notice| notice.path.starts_with("output"))
 }
 
 /// As much of a client's text as is worth repeating in an error.

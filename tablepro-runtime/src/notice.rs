@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use tablepro_contract::lifecycle::{Stage, Standing};
 use tablepro_contract::{Life, Version};
 
+/// The `_meta` key of deprecation notices.
+pub(crate) const NOTICES_KEY: &str = "dev.tablepro/deprecations";
 const DEPRECATED: &str = "Deprecated:";
 
 /// Says that an item, or a part of one, is deprecated or is going to break.

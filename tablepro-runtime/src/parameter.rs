@@ -8,7 +8,7 @@ use serde::de::value::{Error, UnitDeserializer};
 use tablepro_contract::{Link, Shape};
 
 use crate::arguments::{Argument, Injected, Slot};
-use crate::definition::Source;
+use crate::signature::Source;
 use crate::{Context, Contract, State};
 
 /// A type that a tool, a resource, a prompt or a URL action can take.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::commands::CommandLine;
-use crate::definition::{Catalog, Source};
+use crate::definition::Catalog;
 use crate::registry::Registry;
 use crate::settings::{Capability, Limits, Settings};
+use crate::signature::Source;
 use crate::{ActivitySink, Call, CallError, Completion, Context, Next, Outcome, Resource, Service, State, protocol};
 
 /// An MCP server: a catalog, the state that its functions need, and options.

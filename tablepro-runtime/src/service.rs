@@ -11,9 +11,10 @@ use tablepro_contract::Kind;
 use tokio::sync::SetOnce;
 
 use crate::context::Request;
-use crate::protocol::{Change, Listeners, Listings, Peer, Session};
+use crate::listings::Listings;
 use crate::registry::Registry;
 use crate::routes::Routes;
+use crate::session::{Change, Listeners, Peer, Session};
 use crate::settings::Settings;
 use crate::state::States;
 use crate::sync::lock;

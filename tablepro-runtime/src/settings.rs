@@ -5,9 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::activity::Log;
-use crate::arguments::ArgumentOptions;
 use crate::middleware::Middleware;
-use crate::schema::SchemaOptions;
 use crate::state::States;
 use crate::sync::BoxFuture;
 use crate::{CallError, Completion, Context, Resource, Service};
@@ -71,6 +69,19 @@ pub(crate) struct Info {
     pub(crate) icons: Vec<serde_json::Value>,
 }
 
+/// A server's choices about its schemas.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SchemaOptions {
+    /// Whether the structs of an input say `additionalProperties: false`. Unknown keys are refused either way.
+    pub closed_objects: bool,
+}
+
+impl Default for SchemaOptions {
+    fn default() -> Self {
+        Self { closed_objects: true }
+    }
+}
+
 type Reworder = Box<dyn Fn(CallError, &str) -> CallError + Send + Sync>;
 type Lister = Box<dyn Fn(Context) -> BoxFuture<Vec<Resource>> + Send + Sync>;
 type Completer = Box<dyn Fn(Completion, Context) -> BoxFuture<Vec<String>> + Send + Sync>;
@@ -85,7 +96,7 @@ pub(crate) struct Settings {
     pub(crate) page_size: Option<usize>,
     pub(crate) strict_handshake: bool,
     pub(crate) schemas: SchemaOptions,
-    pub(crate) arguments: ArgumentOptions,
+    pub(crate) clamps: bool,
     pub(crate) states: States,
     pub(crate) log: Log,
     pub(crate) middleware: Vec<Middleware>,

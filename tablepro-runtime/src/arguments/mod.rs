@@ -6,9 +6,7 @@
 mod checker;
 mod cursor;
 mod keys;
-mod opaque;
 mod path;
-mod pattern;
 mod reader;
 mod refusal;
 mod repair;
@@ -19,12 +17,10 @@ mod slot;
 mod variants;
 mod wording;
 
-use tablepro_contract::{NodeId, PartId};
+use tablepro_contract::{Item, NodeId, PartId};
 
-use self::checker::{Checker, Effort, Halt};
+use self::checker::{Checker, Effort, Halt, Removals};
 pub(crate) use self::cursor::{Broken, Cursor};
-pub use self::opaque::opaque;
-pub(crate) use self::opaque::spelt_out;
 use self::path::Path;
 use self::reader::{Reader, Stop};
 pub use self::refusal::Refusal;
@@ -33,41 +29,30 @@ use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
 pub(crate) use self::wording::nearest_name;
 use crate::Server;
-use crate::definition::{ParameterInfo, Source};
-use crate::registry::Entry;
+use crate::signature::{ParameterInfo, Source};
 
-/// A server's choices about arguments.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ArgumentOptions {
-    /// How many arrays and objects may lie inside one another, the arguments' own object included.
-    pub max_depth: usize,
-    /// Whether a number outside its range becomes the nearest bound.
-    pub clamps: bool,
-}
-
-impl Default for ArgumentOptions {
-    fn default() -> Self {
-        Self { max_depth: 128, clamps: false }
-    }
-}
+/// How many arrays and objects may lie inside one another, the arguments' own object included.
+pub(crate) const MAX_DEPTH: usize = 128;
 
 impl Server {
     /// Moves a number outside its declared range to the nearest bound, where the default is to refuse it.
     ///
     /// It is for a server that must match an API which clamps. It applies to every number of every input.
     pub fn clamp_numbers(mut self) -> Self {
-        self.settings.arguments.clamps = true;
+        self.settings.clamps = true;
         self
     }
 }
 
 /// The arguments of one call.
 pub struct Arguments<'a> {
-    entry: &'a Entry,
+    parameters: &'a [ParameterInfo],
+    removals: Removals<'a>,
     rules: Rules<'a>,
     input: NodeId,
     json: &'a str,
-    options: ArgumentOptions,
+    /// Whether a number outside its range becomes the nearest bound.
+    clamps: bool,
     consumed: usize,
     announced: Vec<PartId>,
 }
@@ -77,15 +62,20 @@ type OnStop<'a> = &'a mut dyn FnMut(Stop, usize) -> Result<(), Stop>;
 
 impl<'a> Arguments<'a> {
     /// `json` starts with the arguments and may run on to the end of the message.
-    pub(crate) fn new(entry: &'a Entry, json: &'a str, options: ArgumentOptions) -> Self {
-        let item = entry.checked_item();
+    pub(crate) fn new(
+        item: Item<'a>,
+        parameters: &'a [ParameterInfo],
+        removals: Removals<'a>,
+        json: &'a str,
+        clamps: bool,
+    ) -> Self {
         let (rules, input) = (Rules(item.graph), item.head.input);
-        Self { entry, rules, input, json, options, consumed: 0, announced: Vec::new() }
+        Self { parameters, removals, rules, input, json, clamps, consumed: 0, announced: Vec::new() }
     }
 
     /// Fills the slot of each argument that was sent. There is one slot for each of the function's parameters.
     pub fn read(&mut self, slots: &mut [&mut dyn Slot]) -> Result<(), Refusal> {
-        let mut reader = Reader::new(self.rules, self.input, self.json, self.options.max_depth);
+        let mut reader = Reader::new(self.rules, self.input, self.json);
         if self.fill(&mut reader, slots, &mut |stop, _| Err(stop)).is_err() {
             return self.repair_and_fill(slots);
         }
@@ -104,7 +94,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn fill(&self, reader: &mut Reader<'_>, slots: &mut [&mut dyn Slot], on_stop: OnStop<'_>) -> Result<(), Stop> {
-        let (parameters, start) = (self.entry.definition.parameters, reader.cursor);
+        let (parameters, start) = (self.parameters, reader.cursor);
         let is_plain =
             |parameter: &ParameterInfo| !parameter.flatten && matches!(parameter.source, Source::Argument(_));
         let flattens = parameters.iter().any(|parameter| parameter.flatten);
@@ -147,21 +137,18 @@ impl<'a> Arguments<'a> {
 
     #[cold]
     fn repair_and_fill(&mut self, slots: &mut [&mut dyn Slot]) -> Result<(), Refusal> {
-        let max_depth = self.options.max_depth;
-        let malformed = |broken: Broken| Refusal::malformed(broken, max_depth);
-        let mut cursor = Cursor::new(self.json, max_depth);
-        let sent = cursor.skip().map_err(malformed)?;
+        let mut cursor = Cursor::new(self.json, MAX_DEPTH);
+        let sent = cursor.skip()?;
         self.consumed = cursor.offset();
-        let sent = repair::root(self.rules, self.input, sent, &cursor).map_err(malformed)?;
+        let sent = repair::root(self.rules, self.input, sent, &cursor)?;
 
-        let removals = |name: &str| self.entry.removed_input(name).map(|tombstone| tombstone.message.to_string());
         let mut effort = Effort::for_text(&sent);
-        let mut checker = Checker::repairing(self.rules, &removals, self.options.clamps, &mut effort);
+        let mut checker = Checker::repairing(self.rules, self.removals, self.clamps, &mut effort);
         let checked = checker.value(self.input, &mut cursor.enter(&sent), &Path::Root);
         let (mut refusal, repaired) = (checker.refusal, checker.repaired.unwrap_or_default());
         match checked {
             Ok(()) => {}
-            Err(Halt::Broken(broken)) => return Err(malformed(broken)),
+            Err(Halt::Broken(broken)) => return Err(broken.into()),
             Err(Halt::Exhausted | Halt::Misfit) => {
                 refusal.add(|| "too many readings of the arguments would have to be tried; nest them less".to_owned());
                 return Err(refusal);
@@ -174,11 +161,11 @@ impl<'a> Arguments<'a> {
             let mut add = |path: &Path<'_>, json: &str| refusal.add(|| refusal::invalid(path, &stop.to_string(), json));
             Path::Root.locate(cursor.enter(&repaired), offset, &mut add).map_err(Stop::from)
         };
-        let mut reader = Reader::new(self.rules, self.input, &repaired, max_depth);
+        let mut reader = Reader::new(self.rules, self.input, &repaired);
         if let Err(stop) = self.fill(&mut reader, slots, &mut report)
             && shape_is_sound
         {
-            report(stop, reader.cursor.offset()).map_err(|_| malformed(Broken::Syntax))?;
+            report(stop, reader.cursor.offset()).map_err(|_| Broken::Syntax)?;
         }
         self.announced = reader.announced.0;
         if refusal.count() == 0 { Ok(()) } else { Err(refusal) }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::MAX_DEPTH;
 use super::cursor::Broken;
 use super::path::Path;
 use super::wording::{nearest_name, shorten};
@@ -17,14 +18,6 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub(super) fn malformed(broken: Broken, max_depth: usize) -> Self {
-        let fault = match broken {
-            Broken::Syntax => "the arguments are not valid JSON".to_owned(),
-            Broken::TooDeep => format!("the arguments are nested more than {max_depth} levels deep"),
-        };
-        Self { faults: vec![fault], count: 1 }
-    }
-
     pub(super) fn count(&self) -> usize {
         self.count
     }
@@ -34,6 +27,16 @@ impl Refusal {
         if self.faults.len() < MOST_LISTED {
             self.faults.push(fault());
         }
+    }
+}
+
+impl From<Broken> for Refusal {
+    fn from(broken: Broken) -> Self {
+        let fault = match broken {
+            Broken::Syntax => "the arguments are not valid JSON".to_owned(),
+            Broken::TooDeep => format!("the arguments are nested more than {MAX_DEPTH} levels deep"),
+        };
+        Self { faults: vec![fault], count: 1 }
     }
 }
 

@@ -3,8 +3,8 @@
 use tablepro_contract::{Count, Entries, Graph, List, Literal, Node, NodeId, Object, Part, PartId, Parts, Text};
 
 use super::cursor::Cursor;
-use super::pattern;
 use super::scalar::{Number, Scalar, identity};
+use crate::pattern;
 
 /// Stands for [`Node::Any`], which a graph need not hold.
 pub(super) const ANY: NodeId = NodeId::MAX;

@@ -5,8 +5,8 @@ use std::fmt::Display;
 
 use tablepro_contract::{Count, Literal, Node, NodeId, Object, Text};
 
-use super::pattern;
 use super::rules::Rules;
+use crate::pattern;
 
 const LONGEST_QUOTE: usize = 64;
 

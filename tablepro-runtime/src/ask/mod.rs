@@ -1,10 +1,9 @@
 //! Questions from a function to the client: elicitation, sampling and roots, the same for every revision.
 //!
 //! In a session the question is a request, and the function waits for its response. Under the stateless revision the
-//! call ends with the question, and starts again from the top with the answer: `rounds` keeps that record.
+//! call ends with the question, and starts again from the top with the answer: `context::rounds` keeps that record.
 
 mod form;
-mod rounds;
 mod sampling;
 
 use schemars::JsonSchema;
@@ -12,7 +11,6 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-pub(crate) use self::rounds::Rounds;
 pub use self::sampling::{Sampled, Sampling};
 use crate::sync::lock;
 use crate::{Context, Revision, ToolError};
@@ -157,11 +155,6 @@ impl Context {
             self.cancelled().await;
         }
         Err(AskError::ClientDidNotAnswer("the answer will come with the next round of this call".to_owned()))
-    }
-
-    /// Whether the function has asked what only another round trip can answer.
-    pub(crate) fn needs_input(&self) -> bool {
-        self.revision().is_stateless() && lock(&self.request().rounds).has_questions()
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use tablepro_contract::{Direction, Link, Shape};
 
 use super::Contract;
-use crate::arguments::opaque;
+use crate::opaque::opaque;
 
 /// Stands in for `T` wherever `opaque` is written.
 #[derive(Deserialize)]

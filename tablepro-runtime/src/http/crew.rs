@@ -20,9 +20,9 @@ use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::Notify;
 
 use crate::Service;
-use crate::definition::Source;
 use crate::protocol::{Pending, Response};
 use crate::registry::Entry;
+use crate::signature::Source;
 use crate::sync::{BoxFuture, lock, spawn_thread};
 
 /// This much work is worth waking another core for.

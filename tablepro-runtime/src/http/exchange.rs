@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::body::written;
 use super::header::{HeaderValue, WWW_AUTHENTICATE};
@@ -15,7 +15,8 @@ use super::mailbox::{Mailbox, Reader};
 use super::request::{Accepts, Outline};
 use super::sessions::Held;
 use super::{Body, Bytes, Response, StatusCode};
-use crate::protocol::{self, INTERNAL_ERROR, Peer, Verdict};
+use crate::protocol::{self, Verdict};
+use crate::session::Peer;
 use crate::sync::{BoxFuture, lock, spawn};
 
 /// The exchanges that are waiting, by the address of their mailbox.
@@ -139,10 +140,9 @@ impl Running {
         let answer = match self.mailbox.poll_ended(task) {
             Poll::Ready(reason) => {
                 // Dropping the work is not enough for a plain `fn`, which only looks whether it is cancelled.
-                self.peer.session.abandon(reason);
+                self.peer.session.abandon();
                 let id = Outline::of(&self.message).unwrap_or_default().id;
-                let error = json!({ "code": INTERNAL_ERROR, "message": format!("Internal error: {reason}") });
-                Answer(Verdict::Served, json!({ "jsonrpc": "2.0", "id": id, "error": error }).to_string().into())
+                Answer::of(Some(protocol::abandoned(id.map(RawValue::get), reason)))
             }
             Poll::Pending => {
                 let work = self.work.as_mut().expect("an exchange is not polled after its answer");
@@ -159,7 +159,7 @@ impl Drop for Running {
     fn drop(&mut self) {
         let Some(mut work) = self.work.take() else { return };
         if self.is_stateless {
-            self.peer.session.abandon("the client went away");
+            self.peer.session.abandon();
         } else if let Ok(runtime) = tokio::runtime::Handle::try_current() {
             let (place, peer, mailbox) = (self.place.take(), self.peer.clone(), Arc::clone(&self.mailbox));
             spawn(
@@ -167,8 +167,8 @@ impl Drop for Running {
                 Box::pin(poll_fn(move |task| {
                     let _still_waiting = &place;
                     match mailbox.poll_ended(task) {
-                        Poll::Ready(reason) => {
-                            peer.session.abandon(reason);
+                        Poll::Ready(_) => {
+                            peer.session.abandon();
                             Poll::Ready(())
                         }
                         Poll::Pending => work.as_mut().poll(task).map(drop),

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
 use super::Bytes;
-use crate::protocol::Outlet;
+use crate::session::Outlet;
 use crate::sync::lock;
 
 /// With this much unread, further messages are dropped. A response itself never is.

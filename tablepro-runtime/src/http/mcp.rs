@@ -13,7 +13,8 @@ use super::mailbox::{Mailbox, Reader};
 use super::request::{McpHeaders, Outline, SESSION_ID};
 use super::sessions::Held;
 use super::{Body, Bytes, Endpoint, Rejection, Response, StatusCode, origin};
-use crate::protocol::{self, Arrival, Headers, INVALID_REQUEST, Peer, Session, Step};
+use crate::protocol::{self, Arrival, Headers, INVALID_REQUEST, Step};
+use crate::session::{Peer, Session};
 use crate::sync::BoxFuture;
 use crate::{Caller, Revision};
 

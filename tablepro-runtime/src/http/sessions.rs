@@ -10,7 +10,7 @@ use tokio::runtime::Handle;
 use super::header::HeaderValue;
 use super::{Rejection, StatusCode};
 use crate::Caller;
-use crate::protocol::Session;
+use crate::session::Session;
 use crate::sync::{lock, spawn};
 
 const SESSION_NOT_FOUND: i32 = -32001;
@@ -89,9 +89,9 @@ impl Sessions {
 
 impl Kept {
     /// Cancels what is still running in it, which includes the calls whose clients went away.
-    pub(super) fn stop(&self) {
+    fn stop(&self) {
         self.session.close();
-        self.session.abandon("the session ended");
+        self.session.abandon();
     }
 }
 

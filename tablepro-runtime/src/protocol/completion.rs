@@ -8,25 +8,11 @@ use tablepro_contract::{Graph, Kind, Literal, Node, NodeId};
 
 use super::error::RpcError;
 use super::response::{Body, Freshness};
-use crate::Context;
 use crate::registry::Entry;
+use crate::{Completion, Context};
 
 /// The most values that the protocol lets one response hold.
 const MOST_VALUES: usize = 100;
-
-/// An argument that a person is typing.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Completion {
-    /// The prompt's name, or the resource's URI template.
-    pub item: &'static str,
-    /// The argument's name.
-    pub argument: String,
-    /// What has been typed so far.
-    pub typed: String,
-    /// The arguments that are already filled in.
-    pub others: BTreeMap<String, String>,
-}
 
 #[derive(Deserialize)]
 pub(super) struct Params {

@@ -10,8 +10,11 @@ use tablepro_contract::Kind;
 use super::Peer;
 use super::error::RpcError;
 use crate::Context;
-use crate::arguments::{ArgumentOptions, Broken, Cursor};
+use crate::arguments::{self, Broken, Cursor};
 use crate::dispatch::{self, Bound};
+
+/// Arguments lie inside the message and its `params`.
+const MAX_DEPTH: usize = arguments::MAX_DEPTH + 2;
 
 /// A member of the message, of its `params`, or of their `_meta`.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,15 +67,10 @@ struct Walk<'a, 'p> {
     peer: Option<&'p Peer>,
 }
 
-/// Arguments lie inside the message and its `params`.
-fn max_depth() -> usize {
-    ArgumentOptions::default().max_depth + 2
-}
-
 impl<'a> Envelope<'a> {
     /// Reads `text`, binding a tool call for `peer`. What was read before a fault stays readable.
     pub(super) fn read(&mut self, text: &'a str, peer: Option<&Peer>) -> Result<(), Unreadable> {
-        let mut walk = Walk { text, base: 0, cursor: Cursor::new(text, max_depth()), peer };
+        let mut walk = Walk { text, base: 0, cursor: Cursor::new(text, MAX_DEPTH), peer };
         let is_object = walk.cursor.peek() == b'{';
         if is_object {
             self.read_object(&mut walk, None)?;
@@ -168,7 +166,7 @@ pub(super) fn is_identifier(json: &str) -> bool {
 
 /// The messages of a batch. Past `limit`, one more is returned and the rest go unread.
 pub(super) fn split_batch(text: &str, limit: usize) -> Result<Vec<&str>, Unreadable> {
-    let (mut cursor, mut messages) = (Cursor::new(text, max_depth() + 1), Vec::new());
+    let (mut cursor, mut messages) = (Cursor::new(text, MAX_DEPTH + 1), Vec::new());
     cursor.peek();
     cursor.open()?;
     while cursor.next_element(messages.is_empty())? {
@@ -240,9 +238,7 @@ impl From<Unreadable> for RpcError {
     fn from(unreadable: Unreadable) -> Self {
         match unreadable {
             Unreadable::Syntax => Self::parse("the message is not valid JSON"),
-            Unreadable::TooDeep => {
-                Self::parse(format_args!("the message is nested more than {} levels deep", max_depth()))
-            }
+            Unreadable::TooDeep => Self::parse(format_args!("the message is nested more than {MAX_DEPTH} levels deep")),
             Unreadable::NotAnObject => Self::invalid_request("a message must be a JSON object"),
             Unreadable::RepeatedKey => Self::invalid_request("a key is repeated"),
         }

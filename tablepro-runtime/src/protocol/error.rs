@@ -6,12 +6,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Revision, Verdict};
+use crate::CallError;
 use crate::dispatch::excerpt;
 
 pub(crate) const INVALID_REQUEST: i32 = -32600;
-pub(super) const METHOD_NOT_FOUND: i32 = -32601;
+const METHOD_NOT_FOUND: i32 = -32601;
 pub(super) const INVALID_PARAMS: i32 = -32602;
-pub(crate) const INTERNAL_ERROR: i32 = -32603;
+pub(super) const INTERNAL_ERROR: i32 = -32603;
 /// Not used under the stateless revision.
 pub(super) const RESOURCE_NOT_FOUND: i32 = -32002;
 
@@ -70,5 +71,12 @@ impl RpcError {
     pub(super) fn unsupported_version(requested: &str) -> Self {
         let data = json!({ "supported": Revision::ALL.map(Revision::as_str), "requested": excerpt(requested) });
         Self::new(-32022, "Unsupported protocol version").with_data(data).with_verdict(Verdict::BadRequest)
+    }
+}
+
+/// A failure outside any function, which has no result to travel in.
+impl From<CallError> for RpcError {
+    fn from(error: CallError) -> Self {
+        Self::new(INTERNAL_ERROR, error.message())
     }
 }

@@ -1,45 +1,25 @@
 //! The four lists, in pages. Each is written once for a revision, when it is first asked for.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tablepro_contract::{Kind, Output};
 
 use super::Revision;
 use super::error::RpcError;
-use super::response::{Body, Freshness, NOTICES_KEY, complete};
+use super::response::{Body, Freshness, complete};
+use crate::listings::List;
+use crate::notice::NOTICES_KEY;
 use crate::order::sorted_by_key;
 use crate::registry::Entry;
 use crate::{Context, Service, schema};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum List {
-    Tools,
-    Resources,
-    Templates,
-    Prompts,
-}
-
-type Pages = Vec<Arc<str>>;
-
-/// The pages of each list, for each revision.
-#[derive(Default)]
-pub(crate) struct Listings([[OnceLock<Pages>; Revision::ALL.len()]; 4]);
-
-impl Listings {
-    pub(super) fn page(
-        &self,
-        service: &Service,
-        list: List,
-        revision: Revision,
-        page: usize,
-    ) -> Result<Body, RpcError> {
-        let pages = self.0[list as usize][revision as usize].get_or_init(|| {
-            let entries = entries(service, list, revision);
-            (0..).map_while(|page| write_page(service, list, revision, &entries, page, Freshness::Fixed)).collect()
-        });
-        pages.get(page).cloned().map(Body::Json).ok_or_else(bad_cursor)
-    }
+pub(super) fn page(service: &Service, list: List, revision: Revision, page: usize) -> Result<Body, RpcError> {
+    let pages = service.listings().pages(list, revision).get_or_init(|| {
+        let entries = entries(service, list, revision);
+        (0..).map_while(|page| write_page(service, list, revision, &entries, page, Freshness::Fixed)).collect()
+    });
+    pages.get(page).cloned().map(Body::Json).ok_or_else(bad_cursor)
 }
 
 /// `resources/list` on a server that has some only at run time.

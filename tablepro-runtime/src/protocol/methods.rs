@@ -9,18 +9,18 @@ use serde_json::{Value, json};
 use tablepro_contract::Kind;
 
 use super::envelope::{Envelope, Member};
-use super::error::{INTERNAL_ERROR, RpcError};
-use super::listing::{self, List};
+use super::error::RpcError;
 use super::response::Body;
 use super::{
-    Arrival, Peer, Pending, Response, Revision, Session, Step, Verdict, completion, era, opening, results,
+    Arrival, Peer, Pending, Response, Revision, Session, Step, Verdict, completion, era, listing, opening, results,
     subscriptions,
 };
-use crate::ask::Rounds;
-use crate::context::Request;
+use crate::context::{Request, Rounds};
 use crate::dispatch;
+use crate::listings::List;
 use crate::panics::unless_panicked;
 use crate::service::Quota;
+use crate::session::Flight;
 use crate::sync::BoxFuture;
 use crate::{CallError, Capability, Context};
 
@@ -59,8 +59,9 @@ pub(super) fn notified(session: &Session, method: &str, envelope: &Envelope<'_>)
     }
 }
 
-fn internal(error: CallError) -> RpcError {
-    RpcError::new(INTERNAL_ERROR, error.message())
+/// The response, unless the request was cancelled first.
+fn land(flight: Flight, body: Body) -> Option<Response> {
+    flight.land().map(|context| Response::new(&context.request().id, body))
 }
 
 impl Admitted<'_> {
@@ -114,16 +115,16 @@ impl Admitted<'_> {
 
     /// Answers with what `work` gives, within `quota` and for as long as the client wants it.
     fn later(self, quota: Quota, work: Work<'_>) -> Result<Step, RpcError> {
-        let permit = self.peer.session.service().admit(quota).map_err(internal)?;
+        let permit = self.peer.session.service().admit(quota)?;
         let context = Context::new(self.peer.clone());
         context.begin(era::request(self.id, self.revision, &self.envelope)?);
-        let (work, flight) = (work(context.clone()), Session::depart(context));
+        let (work, flight) = (work(context.clone()), Flight::depart(context));
         let future = Box::pin(async move {
             let (mut work, _permit) = (work, permit);
             let ended = flight.context().unless_interrupted(pin!(unless_panicked(work.as_mut()))).await;
-            let unfinished = || Err(RpcError::new(INTERNAL_ERROR, "Internal error: this method cannot ask the client"));
-            let body = ended.map_or_else(unfinished, |ended| ended.map_err(internal)?);
-            flight.land(body.unwrap_or_else(Body::Error))
+            let unfinished = || Err(CallError::internal("this method cannot ask the client").into());
+            let body = ended.map_or_else(unfinished, |ended| ended?);
+            land(flight, body.unwrap_or_else(Body::Error))
         });
         Ok(Step::Later(Pending { entry: None, future }))
     }
@@ -137,7 +138,7 @@ impl Admitted<'_> {
         if list == List::Resources && service.settings().lister.is_some() {
             return self.later(Quota::Calls, Box::new(|context| Box::pin(listing::live_resources(context, page))));
         }
-        Ok(Step::Ready(Response::new(self.id, service.listings().page(service, list, self.revision, page)?)))
+        Ok(Step::Ready(Response::new(self.id, listing::page(service, list, self.revision, page)?)))
     }
 
     fn invoke(mut self, kind: Kind) -> Result<Step, RpcError> {
@@ -173,14 +174,14 @@ impl Admitted<'_> {
         });
 
         let verdict = bound.lacked_scope().map_or(Verdict::Served, Verdict::Forbidden);
-        let (flight, may_block) = (Session::depart(context), self.may_block);
+        let (flight, may_block) = (Flight::depart(context), self.may_block);
         let future = Box::pin(async move {
             // The function's own panic is caught further in. This is for the application's sinks, `Drop`s and hooks.
             let body = match unless_panicked(pin!(bound.run(flight.context(), may_block))).await {
                 Ok(invocation) => results::shape(flight.context(), kind, entry, invocation, verdict),
-                Err(error) => Body::Error(internal(error)),
+                Err(error) => Body::Error(error.into()),
             };
-            flight.land(body)
+            land(flight, body)
         });
         Ok(Step::Later(Pending { entry, future }))
     }

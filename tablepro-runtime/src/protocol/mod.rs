@@ -1,6 +1,6 @@
 //! MCP in all four revisions, with no transport in it.
 //!
-//! A transport makes a [`Session`] for each client, and a [`Peer`] that adds an [`Outlet`] (for whatever is sent
+//! A transport makes a [`Session`] for each client, and a [`Peer`] that adds an outlet (for whatever is sent
 //! before a response: progress, logs, questions) and the caller. It hands each message to [`receive`], which never
 //! blocks and gives one [`Step`]:
 //!
@@ -16,7 +16,7 @@
 //! [`Session::lasting`], which it keeps if [`Session::revision`] is set afterwards. HTTP also passes its [`Headers`],
 //! which are held against the body here so that the checks come in the order that the protocol asks for.
 //!
-//! At the end a transport calls [`Session::close`], waits, and answers what is left with [`Session::abandon`].
+//! At the end a transport calls [`Session::close`], waits, and answers what [`Session::abandon`] gives as [`abandoned`].
 
 mod completion;
 mod envelope;
@@ -28,44 +28,22 @@ mod opening;
 mod quote;
 mod response;
 mod results;
-mod session;
 mod subscriptions;
 
 use std::pin::Pin;
-use std::sync::Arc;
 use std::task::Poll;
 
-use serde_json::Value;
-
-pub use self::completion::Completion;
 use self::envelope::{Envelope, Member, Unreadable};
-use self::error::RpcError;
 #[cfg(feature = "http")]
-pub(crate) use self::error::{INTERNAL_ERROR, INVALID_REQUEST};
-pub(crate) use self::listing::Listings;
+pub(crate) use self::error::INVALID_REQUEST;
+use self::error::RpcError;
 pub(crate) use self::opening::implied_capabilities;
-pub(crate) use self::response::{ERROR_KEY, NOTICES_KEY, Response, Verdict};
-pub(crate) use self::session::Session;
-pub(crate) use self::subscriptions::{Change, Listeners};
+pub(crate) use self::response::{ERROR_KEY, Response, Verdict};
 use crate::arguments::Cursor;
 use crate::registry::Entry;
+use crate::session::{Peer, Session};
 use crate::sync::BoxFuture;
-use crate::{Caller, Revision};
-
-/// Where messages go that are not responses.
-pub(crate) trait Outlet: Send + Sync {
-    /// Sends one message, and says whether it could. A client that does not read must not make memory grow: an outlet
-    /// then blocks, or drops the message.
-    fn send(&self, message: Vec<u8>) -> bool;
-}
-
-/// The other end of a message.
-#[derive(Clone)]
-pub(crate) struct Peer {
-    pub(crate) session: Arc<Session>,
-    pub(crate) outlet: Arc<dyn Outlet>,
-    pub(crate) caller: Option<Arc<Caller>>,
-}
+use crate::{CallError, Revision};
 
 /// How a message arrived.
 #[derive(Clone, Copy, Default)]
@@ -109,24 +87,6 @@ impl Future for Pending {
     }
 }
 
-impl Peer {
-    /// Whether the caller has the scope that `entry` asks for.
-    pub(crate) fn may_use(&self, entry: &Entry) -> bool {
-        entry.definition.scope.zip(self.caller.as_deref()).is_none_or(|(scope, caller)| caller.has_scope(scope))
-    }
-
-    /// A peer that hears nothing but responses.
-    pub(crate) fn silent(session: Arc<Session>) -> Self {
-        struct Nowhere;
-        impl Outlet for Nowhere {
-            fn send(&self, _: Vec<u8>) -> bool {
-                false
-            }
-        }
-        Self { session, outlet: Arc::new(Nowhere), caller: None }
-    }
-}
-
 /// Takes in one message, or one batch.
 pub(crate) fn receive(peer: &Peer, message: &[u8], arrival: Arrival<'_>) -> Step {
     let Ok(text) = std::str::from_utf8(message) else {
@@ -147,9 +107,9 @@ pub(crate) fn oversized(session: &Session, head: &[u8], tail: &[u8]) -> Response
     Response::error(envelope::salvage_id(head, tail), session.revision(), error)
 }
 
-/// A notification, as one line of JSON.
-pub(crate) fn notification(method: &str, params: &Value) -> Vec<u8> {
-    format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#).into_bytes()
+/// The answer to a request that was stopped for `reason`. `id` is its JSON, if it has one.
+pub(crate) fn abandoned(id: Option<&str>, reason: &str) -> Response {
+    Response::error(id.map(str::to_owned), None, CallError::internal(reason).into())
 }
 
 fn refuse(peer: &Peer, id: Option<&str>, error: RpcError) -> Step {

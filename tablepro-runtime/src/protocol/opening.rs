@@ -8,9 +8,9 @@ use tablepro_contract::Kind;
 use super::error::RpcError;
 use super::response::{Freshness, complete};
 use super::{Revision, Session, Verdict, completion};
-use crate::definition::Source;
 use crate::registry::Registry;
 use crate::settings::Settings;
+use crate::signature::Source;
 use crate::{Capability, Client, Service};
 
 #[derive(Deserialize)]

@@ -11,13 +11,11 @@ use serde_json::{Value, json};
 use super::Revision;
 use super::error::RpcError;
 use super::quote::quote_into;
-use crate::notice::sentences;
+use crate::notice::{NOTICES_KEY, sentences};
 use crate::{Invocation, Reply, Service};
 
 /// The `_meta` key of an error's code.
 pub(crate) const ERROR_KEY: &str = "dev.tablepro/error";
-/// The `_meta` key of deprecation notices.
-pub(crate) const NOTICES_KEY: &str = "dev.tablepro/deprecations";
 const TEXT_BLOCK: &str = r#"{"type":"text","text":"#;
 const SERVER_KEY: &str = "io.modelcontextprotocol/serverInfo";
 

@@ -5,9 +5,9 @@ use tablepro_contract::Kind;
 
 use super::Verdict;
 use super::error::{INTERNAL_ERROR, INVALID_PARAMS, RESOURCE_NOT_FOUND, RpcError};
-use super::response::{Body, ERROR_KEY, Freshness, NOTICES_KEY};
+use super::response::{Body, ERROR_KEY, Freshness};
 use crate::dispatch::excerpt;
-use crate::notice::sentences;
+use crate::notice::{NOTICES_KEY, sentences};
 use crate::registry::Entry;
 use crate::sync::lock;
 use crate::{CallError, Content, Context, Invocation, Notice, PromptMessage, Reply};

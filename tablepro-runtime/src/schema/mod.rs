@@ -18,21 +18,10 @@ pub(crate) use self::portable::PARTS;
 use self::portable::{Audience, Portable};
 pub(crate) use self::raw::{raw_input_schema, raw_output_schema};
 use crate::Notice;
+use crate::notice::NOTICES_KEY;
 use crate::order::sorted_by_key;
 use crate::registry::Entry;
-
-/// A server's choices about its schemas.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SchemaOptions {
-    /// Whether the structs of an input say `additionalProperties: false`. Unknown keys are refused either way.
-    pub closed_objects: bool,
-}
-
-impl Default for SchemaOptions {
-    fn default() -> Self {
-        Self { closed_objects: true }
-    }
-}
+use crate::settings::SchemaOptions;
 
 /// The schema of an item's arguments.
 pub(crate) fn input_schema(entry: &Entry, options: SchemaOptions) -> Value {
@@ -62,8 +51,7 @@ pub(crate) fn outline(entry: &Entry, direction: Direction) -> Option<Value> {
 
 /// The notices of an item and of its parts, by path.
 pub(crate) fn notices(entry: &Entry) -> Vec<&Notice> {
-    let of_parts = (0..entry.item().graph.parts.len()).filter_map(|part| entry.part_notice(part));
-    let mut notices = sorted_by_key(entry.notice().into_iter().chain(of_parts), |&notice| &notice.path);
+    let mut notices = sorted_by_key(entry.notice().into_iter().chain(entry.part_notices()), |&notice| &notice.path);
     notices.dedup();
     notices
 }
@@ -93,7 +81,7 @@ pub(crate) fn tool_listing(entry: &Entry, options: SchemaOptions) -> Value {
     }
     tool.append(&description(entry));
     if entry.has_notices() {
-        tool.set("_meta", Keywords::default().with("dev.tablepro/deprecations", json!(notices(entry))).into());
+        tool.set("_meta", Keywords::default().with(NOTICES_KEY, json!(notices(entry))).into());
     }
     tool.into()
 }

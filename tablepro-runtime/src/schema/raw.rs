@@ -8,8 +8,8 @@ use super::forms::Expander;
 use super::guide::leaves;
 use super::keywords::{Keywords, names};
 use crate::contract::{generator, with_definitions};
-use crate::definition::Source;
 use crate::registry::Entry;
+use crate::signature::Source;
 
 /// The schema of an item's arguments, before it is made portable.
 pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {

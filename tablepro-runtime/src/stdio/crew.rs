@@ -20,7 +20,8 @@ use super::cost::{Cost, Weight};
 use super::input::{Input, Line};
 use super::output::Output;
 use crate::Service;
-use crate::protocol::{self, Arrival, Peer, Pending, Session, Step};
+use crate::protocol::{self, Arrival, Pending, Step};
+use crate::session::{Peer, Session};
 use crate::spare::KEPT_BYTES;
 use crate::sync::{lock, spawn, spawn_thread};
 
@@ -37,7 +38,7 @@ static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallel
 
 pub(super) struct Crew {
     pub(super) peer: Peer,
-    pub(super) output: Arc<Output>,
+    output: Arc<Output>,
     runtime: Handle,
     input: Mutex<Input>,
     attended: AtomicBool,
@@ -109,6 +110,16 @@ impl Crew {
 
     pub(super) fn is_idle(&self) -> bool {
         self.unanswered.load(Ordering::SeqCst) == 0
+    }
+
+    /// Stops the calls in flight, and answers each with an error.
+    pub(super) fn abandon(&self) {
+        for context in self.peer.session.abandon() {
+            let response =
+                protocol::abandoned(Some(&context.request().id), "the server stopped before this call finished");
+            self.output.queue(response, &mut Vec::new());
+        }
+        self.output.flush();
     }
 
     /// Serves one message. At the end of input it gives false, and the input stays attended for good.

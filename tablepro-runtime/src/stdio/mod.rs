@@ -51,18 +51,8 @@ impl Stdio {
             let deadline = Instant::now() + limits.shutdown;
             crew.peer.session.close();
             until_idle(&crew, deadline).await;
-            let last_words = spawn_thread(
-                supervisor.handle(),
-                Box::new({
-                    let crew = Arc::clone(&crew);
-                    move || {
-                        for response in crew.peer.session.abandon("the server stopped before this call finished") {
-                            crew.output.queue(response, &mut Vec::new());
-                        }
-                        crew.output.flush();
-                    }
-                }),
-            );
+            let stopped = Arc::clone(&crew);
+            let last_words = spawn_thread(supervisor.handle(), Box::new(move || stopped.abandon()));
             // A client that has stopped reading cannot keep us for ever.
             let _ = timeout(limits.shutdown.max(CLEAN_UP), last_words).await;
             until_idle(&crew, Instant::now() + CLEAN_UP).await;

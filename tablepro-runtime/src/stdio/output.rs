@@ -7,7 +7,8 @@ use std::io::{BufWriter, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::protocol::{Outlet, Response};
+use crate::protocol::Response;
+use crate::session::Outlet;
 use crate::sync::lock;
 
 const BUFFER_BYTES: usize = 32 << 10;

@@ -19,12 +19,14 @@ pub use tablepro_contract::{
     Literal, Member, Node, Shape, Skipped, Version, check, require_distinct_names,
 };
 
-pub use crate::arguments::{Arguments, opaque};
+pub use crate::arguments::Arguments;
 pub use crate::contract::{Foreign, schema_text};
-pub use crate::definition::{Bound, Catalog, Definition, Manifest, ParameterInfo};
+pub use crate::definition::{Bound, Catalog, Definition, Manifest};
 pub use crate::job::Job;
+pub use crate::opaque::opaque;
 pub use crate::parameter::Parameter;
 pub use crate::reply::Returns;
+pub use crate::signature::ParameterInfo;
 pub use crate::verify::{assert_contract_holds, assert_examples_hold};
 pub use crate::{Context, Contract, Server, ToolError};
 

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use serde_json::{Value, json};
 
 pub use self::reply::TestReply;
-use crate::protocol::{self, Arrival, Outlet, Peer, Session, Step};
+use crate::protocol::{self, Arrival, Step};
+use crate::session::{Outlet, Peer, Session};
 use crate::sync::lock;
 use crate::{Activity, ActivitySink, Caller, Revision, Server, Service};
 

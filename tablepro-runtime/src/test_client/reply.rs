@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::protocol::{ERROR_KEY, NOTICES_KEY};
+use crate::notice::NOTICES_KEY;
+use crate::protocol::ERROR_KEY;
 
 /// The response to one request.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! The fast path: reads JSON text token by token, and checks each against the graph as the tool's types ask for it.
 //!
-//! Nothing here is generic, so it is compiled once however many tools there are; `reader/deserialize.rs` is the thin
+//! Nothing here is generic, so it is compiled once however many tools there are; `deserialize` is the thin
 //! generic face. It makes the commonest repairs, `"5"` and `5.0` for `5` and `"true"` for `true`, as it goes. At anything
 //! else it stops, and leaves repairing or explaining it to `checker`.
 
@@ -18,7 +18,7 @@ use super::cursor::{Broken, Cursor};
 use super::keys::{Key, Keys};
 use super::rules::{Announced, Rules, count_fits, float_fits, text_fits};
 use super::scalar::{Number, Scalar, first_repeat};
-use super::variants;
+use super::{MAX_DEPTH, variants};
 
 /// Why reading stopped: in the words of the type that refused a value, or with none if the graph did.
 #[derive(Debug)]
@@ -78,9 +78,9 @@ pub(super) struct Members<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(rules: Rules<'a>, node: NodeId, json: &'a str, max_depth: usize) -> Self {
+    pub(super) fn new(rules: Rules<'a>, node: NodeId, json: &'a str) -> Self {
         Self {
-            cursor: Cursor::new(json, max_depth),
+            cursor: Cursor::new(json, MAX_DEPTH),
             node,
             announced: Announced::default(),
             share: Share::default(),

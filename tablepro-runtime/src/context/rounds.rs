@@ -38,7 +38,7 @@ impl Rounds {
     }
 
     /// The answer under `key`; or, if there is none yet, `question` joins those for the next round.
-    pub(super) fn answer_or_ask(&mut self, key: &str, question: Value) -> Option<Value> {
+    pub(crate) fn answer_or_ask(&mut self, key: &str, question: Value) -> Option<Value> {
         // A function that asks in a loop means a new question each time.
         let mut unique = key.to_owned();
         for repeat in 2.. {
@@ -59,7 +59,7 @@ impl Rounds {
         !self.questions.is_empty()
     }
 
-    pub(super) fn lacked(&mut self, capability: &'static str) {
+    pub(crate) fn lacked(&mut self, capability: &'static str) {
         self.lacked = Some(capability);
     }
 

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use crate::Caller;
 
 /// The `tracing` target of activity entries.
-pub(crate) const TARGET: &str = "activity";
+const TARGET: &str = "activity";
 
 /// One entry of the activity log.
 #[derive(Clone, Debug, PartialEq, Eq)]

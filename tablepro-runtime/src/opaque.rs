@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tablepro_contract::{Direction, ItemBuf, Node, Opaque, lower};
 
-use super::pattern;
+use crate::pattern;
 
 /// The node of a type that only this schema describes.
 #[inline]

@@ -1,6 +1,6 @@
 //! Walks JSON text beside a graph, repairs what can be repaired and collects every fault.
 //!
-//! A well-formed call comes here only to tell apart variants that look alike. Unions are in `checker/union.rs`.
+//! A well-formed call comes here only to tell apart variants that look alike. Unions are in `union`.
 
 mod union;
 
@@ -36,7 +36,7 @@ impl From<Broken> for Halt {
 }
 
 /// The sentence about a name that used to be valid.
-pub(super) type Removals<'a> = &'a dyn Fn(&str) -> Option<String>;
+pub(crate) type Removals<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub(super) struct Checker<'a> {
     rules: Rules<'a>,

@@ -8,7 +8,7 @@ use regex_lite::{Error, Regex};
 type Compiled = &'static Result<Regex, Error>;
 
 /// The regular expression for `pattern`, or why there is none.
-pub(super) fn compiled(pattern: &'static str) -> Compiled {
+pub(crate) fn compiled(pattern: &'static str) -> Compiled {
     static KEPT: RwLock<BTreeMap<&str, Compiled>> = RwLock::new(BTreeMap::new());
     let known = KEPT.read().unwrap_or_else(PoisonError::into_inner).get(pattern).copied();
     known.unwrap_or_else(|| {
@@ -18,6 +18,6 @@ pub(super) fn compiled(pattern: &'static str) -> Compiled {
 }
 
 /// Whether `pattern` matches somewhere in `text`. A pattern that does not compile lets nothing through.
-pub(super) fn matches(pattern: &'static str, text: &str) -> bool {
+pub(crate) fn matches(pattern: &'static str, text: &str) -> bool {
     compiled(pattern).as_ref().is_ok_and(|regex| regex.is_match(text))
 }

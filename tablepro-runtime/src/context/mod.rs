@@ -2,6 +2,8 @@
 //!
 //! Questions to the client are added to [`Context`] in `ask`.
 
+mod rounds;
+
 use std::any::Any;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
@@ -13,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use crate::ask::Rounds;
-use crate::protocol::{Peer, notification};
+pub(crate) use self::rounds::Rounds;
+use crate::session::{Peer, notification};
 use crate::sync::lock;
 use crate::{Activity, Caller, Client, Revision, Service, State};
 
@@ -212,6 +214,11 @@ impl Context {
 
     pub(crate) fn interrupt(&self) {
         self.0.interruption.notify_waiters();
+    }
+
+    /// Whether the function has asked what only another round trip can answer.
+    pub(crate) fn needs_input(&self) -> bool {
+        self.revision().is_stateless() && lock(&self.request().rounds).has_questions()
     }
 
     /// Drives `work` until it ends, the call is cancelled, or it needs another round trip.
