@@ -24,8 +24,8 @@ pub struct Gate {
     pub(crate) codes: Codes,
     /// The flags to pass on, if a link has to start the HTTP server.
     pub(crate) server_flags: Vec<OsString>,
-    /// Whether this process is a `call`, which ends with its one answer.
-    pub(crate) serves_one_call: bool,
+    /// Whether no client has a session: this process is a `call`, or serves `--sessionless`.
+    pub(crate) lacks_sessions: bool,
     /// Where this process listens, once it does.
     pub(crate) handshake: OnceLock<Handshake>,
 }
@@ -35,8 +35,8 @@ impl Gate {
     pub fn open(home: &Home) -> Self {
         let log = Log::open(home);
         let (tokens, desk) = (Tokens::new(home, log.clone()), Desk::new(home, log.clone()));
-        let (codes, server_flags, serves_one_call, handshake) = Default::default();
-        Self { tokens, desk, log, home: home.clone(), codes, server_flags, serves_one_call, handshake }
+        let (codes, server_flags, lacks_sessions, handshake) = Default::default();
+        Self { tokens, desk, log, home: home.clone(), codes, server_flags, lacks_sessions, handshake }
     }
 
     pub(crate) fn is_http_server(&self) -> bool {

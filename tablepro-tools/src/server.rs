@@ -94,8 +94,11 @@ async fn set_up(server: Server, matches: &ArgMatches) -> Result<Server, CommandE
     let home = Home::from_environment()?;
     let gate = Gate::open(&home);
     let app = App::new(&home, given, Arc::new(gate.desk.clone()), options);
-    let serves_one_call = matches.subcommand_name() == Some("call");
-    Ok(equip(server, app, Gate { server_flags: typed_flags(matches), serves_one_call, ..gate }, !flags.no_auth))
+    let lacks_sessions = match matches.subcommand() {
+        Some(("serve", serve)) => serve.get_flag("sessionless"),
+        other => other.is_some_and(|(name, _)| name == "call"),
+    };
+    Ok(equip(server, app, Gate { server_flags: typed_flags(matches), lacks_sessions, ..gate }, !flags.no_auth))
 }
 
 /// The [`Flags`] that were typed, as words for another run of this program.

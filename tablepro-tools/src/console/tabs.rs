@@ -93,7 +93,7 @@ pub(super) async fn run(console: Shared, Path(id): Path<Id>, Json(Run { sql, con
     let (_, connection) = find(&console, id).await?;
     let pool = console.app.pools.get(&connection);
     let statement = Statement::parse(&sql, pool.dialect()).map_err(Error::from)?;
-    if statement.class() == Class::Session {
+    if statement.change().is_some() {
         return Err(Error::forbidden(
             "Each run here stands alone, so it can keep no transaction, setting or temporary table.",
         )

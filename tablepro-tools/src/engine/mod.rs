@@ -2,7 +2,8 @@
 //!
 //! A read runs in a session that the engine itself holds read-only. A write gets a session of its own, opened for it
 //! and closed after it, so it never meets a stale connection, is never retried, and leaves no state for the next
-//! caller. A client may keep one for itself, for a transaction or a setting. `pool` owns the sessions and the clock, `fetch` the rows, and `catalog` the questions about structure.
+//! caller. A client may keep one for itself, for a transaction or a setting. `pool` owns the sessions and the clock,
+//! `fetch` the rows, and `catalog` the questions about structure.
 
 mod catalog;
 mod fetch;
@@ -137,6 +138,9 @@ trait Session: Send {
 
     /// Runs the statement, handing its rows to `fetch`.
     async fn run(&mut self, job: &Job, fetch: Fetch) -> Result<Fetch, Fault>;
+
+    /// Whether the last job left a transaction open. `None` if that follows from the statement itself.
+    async fn in_transaction(&mut self) -> Option<bool>;
 
     /// A way to stop, from outside, whatever this session is running.
     fn stopper(&self) -> Stopper;

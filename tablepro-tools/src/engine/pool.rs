@@ -86,7 +86,19 @@ pub struct Pool {
 }
 
 /// A session that a caller holds between its jobs. Dropping it logs out, which rolls back an open transaction.
-pub(crate) struct Login(Box<dyn Session>);
+pub(crate) struct Login {
+    session: Box<dyn Session>,
+    in_transaction: Option<bool>,
+    /// Makes a stopping server wait for the logout.
+    _open: watch::Receiver<bool>,
+}
+
+impl Login {
+    /// Whether its last job left a transaction open, if the engine said.
+    pub fn in_transaction(&self) -> Option<bool> {
+        self.in_transaction
+    }
+}
 
 type Reply = oneshot::Sender<(Result<(Fetch, Duration), Fault>, Option<Login>)>;
 
@@ -143,7 +155,7 @@ impl Pool {
     }
 
     async fn drive(self: Arc<Self>, login: Option<Login>, mut job: Job, fetch: Fetch, mut reply: Reply) {
-        let _running = self.shutting_down.subscribe();
+        let open = self.shutting_down.subscribe();
         let target = &self.connection.target;
         if job.place.schema.is_none() && job.place.database.as_ref().is_none_or(|name| *name == target.database) {
             job.place.schema.clone_from(&target.schema);
@@ -186,7 +198,9 @@ impl Pool {
         let unread_rows = result.as_ref().is_ok_and(Fetch::is_cut) || matches!(result, Err(Fault::Output(_)));
         let result = result.map(|fetch| (fetch, started.elapsed()));
         if job.mode.is_kept() || session.stays_with_caller() {
-            return drop(reply.send((result, reusable.then_some(Login(session)))));
+            let asked = if reusable { timeout(WAKE_TIME, session.in_transaction()).await.ok() } else { None };
+            let login = asked.map(|in_transaction| Login { session, in_transaction, _open: open });
+            return drop(reply.send((result, login)));
         }
         let _ = reply.send((result, None));
         if reusable {
@@ -214,7 +228,7 @@ impl Pool {
             let idle = if login.is_none() { self.take_idle(job.mode, database) } else { None };
             let Some(mut session) = idle else {
                 let mut session = match login {
-                    Some(Login(session)) => session,
+                    Some(login) => login.session,
                     None => self.log_in(job.mode, database).await?,
                 };
                 session.prime(job).await?;

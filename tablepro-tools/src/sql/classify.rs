@@ -5,7 +5,7 @@
 
 use super::functions::{self, Effect};
 use super::lexer::{Kind, Token, group, tokenize};
-use super::session::classify_options;
+use super::session::{classify_options, makes_temporary};
 use super::{Class, Dialect, Refusal, classify_pragma};
 
 /// How deep statements may stand inside statements, which bounds both the stack and the time.
@@ -13,7 +13,6 @@ const MAX_NESTING: usize = 64;
 
 const QUERIES: &[&str] = &["select", "values", "table", "with"];
 const CHANGES: &[&str] = &["insert", "update", "delete", "replace", "merge"];
-const TEMPORARY: &[&str] = &["temp", "temporary"];
 
 type Verdict = Result<Class, Refusal>;
 
@@ -29,7 +28,8 @@ impl Classifier {
     }
 
     pub fn classify(self, tokens: &[Token]) -> Verdict {
-        Ok(self.anywhere(tokens)?.max(self.statement(tokens)?))
+        let least = if makes_temporary(tokens, self.dialect) { Class::Session } else { Class::Read };
+        Ok(self.anywhere(tokens)?.max(self.statement(tokens)?).max(least))
     }
 
     fn deeper(self) -> Result<Self, Refusal> {
@@ -47,9 +47,6 @@ impl Classifier {
         let next_is = |keywords: &[&str]| rest.first().is_some_and(|next| next.is_any(keywords));
         let mysql = self.dialect == Dialect::MySql;
         match keyword.as_str() {
-            "select" if rest.windows(2).any(|pair| pair[0].is("into") && pair[1].is_any(TEMPORARY)) => {
-                Ok(Class::Session)
-            }
             "select" | "values" | "table" if has_keyword(rest, "into") => Ok(Class::Write),
             "select" | "values" | "table" | "show" => Ok(Class::Read),
             "checksum" | "help" if mysql => Ok(Class::Read),
@@ -149,8 +146,12 @@ impl Classifier {
                 self.deeper()?.anywhere(&tokenize(&body, self.dialect)?)?;
             }
         }
-        if object_is(TEMPORARY) {
-            return Ok(Class::Session);
+        // The query of PostgreSQL's `CREATE TABLE … AS` may delete.
+        if self.dialect == Dialect::Postgres
+            && !alters
+            && let Some(query) = with_after_as(tokens)
+        {
+            return Ok(self.deeper()?.with(query)?.max(Class::Write));
         }
         let drops = alters && (has_keyword(tokens, "drop") || has_keyword(tokens, "truncate"));
         let replaces_data = tokens.first().is_some_and(|or| or.is("or")) && object_is(&["table", "database", "schema"]);
@@ -252,6 +253,12 @@ fn pragma(tokens: &[Token]) -> Verdict {
         [name, value @ ..] => classify_pragma(name.text, !value.is_empty()),
         [] => Ok(Class::Read),
     }
+}
+
+/// What follows the first `AS WITH`, which may have parentheses in between.
+fn with_after_as<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
+    let follows_as = |at: usize| tokens[..at].iter().rfind(|it| !it.is_symbol("(")).is_some_and(|it| it.is("as"));
+    (0..tokens.len()).find(|at| tokens[*at].is("with") && follows_as(*at)).map(|at| &tokens[at + 1..])
 }
 
 /// Whether the word appears other than as a name: after `AS` or a dot, even a reserved word is one.

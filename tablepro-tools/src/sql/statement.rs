@@ -2,7 +2,7 @@
 
 use super::classify::Classifier;
 use super::lexer::{Token, tokenize};
-use super::session::{Change, change};
+use super::session::{Change, change, makes_temporary};
 use super::{Class, Dialect, Refusal};
 
 /// The longest statement accepted, in UTF-16 units.
@@ -50,7 +50,8 @@ impl Statement {
         let first_word = tokens[0].text.chars().take(40).collect();
         let start = all[..first].last().map_or(0, |semicolon| semicolon.span.end);
         let end = after.first().map_or(sql.len(), |semicolon| semicolon.span.start);
-        let change = (class == Class::Session).then(|| change(sql, tokens, dialect));
+        let needs_session = class == Class::Session || makes_temporary(tokens, dialect);
+        let change = needs_session.then(|| change(sql, tokens, dialect));
         Ok(Self { text: sql[start..end].to_owned(), class, change, first_word })
     }
 
@@ -64,7 +65,7 @@ impl Statement {
         self.class
     }
 
-    /// What it does to its session, if that is its class.
+    /// What it does to its session, if it needs one. A destructive statement may.
     pub(crate) fn change(&self) -> Option<&Change> {
         self.change.as_ref()
     }

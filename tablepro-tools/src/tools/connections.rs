@@ -9,6 +9,7 @@ use crate::app::{App, Places, Visit};
 use crate::connection::{AiPolicy, Connection, SafeMode};
 use crate::engine::{Activity, Place};
 use crate::error::Error;
+use crate::id::Id;
 use crate::kept_session::KeptSession;
 use crate::sql::Dialect;
 use crate::text::iso_time;
@@ -158,10 +159,14 @@ async fn disconnect(
     /// An id from list_connections.
     connection_id: String,
 ) -> Result<Disconnected, Error> {
-    let (visit, _) = visit_open(&app, &context, &connection_id, Place::default()).await?;
-    app.pools.close(visit.connection.id);
-    KeptSession::close(&context, visit.connection.id);
-    Places::set(&context, visit.connection.id, Place::default());
+    let id = app.admit(&context, &connection_id).await?.id;
+    match KeptSession::of(&context, id, None).await? {
+        // It outlasts another client's `disconnect`.
+        Some(kept) => kept.close(),
+        None => _ = activity(&app, id)?,
+    }
+    app.pools.close(id);
+    Places::set(&context, id, Place::default());
     Ok(Disconnected { status: "disconnected".into() })
 }
 
@@ -185,9 +190,7 @@ async fn switch_database(
 ) -> Result<SwitchedDatabase, Error> {
     let named = Place { database: Some(database), schema: None };
     let (visit, _) = visit_open(&app, &context, &connection_id, named).await?;
-    let position = visit.reader.position(&visit.place).await?;
-    Places::set(&context, visit.connection.id, visit.place);
-    Ok(SwitchedDatabase { status: "switched".into(), current_database: position.database })
+    Ok(SwitchedDatabase { status: "switched".into(), current_database: switch_to(&context, visit).await? })
 }
 
 #[derive(Serialize, JsonSchema, Contract)]
@@ -213,9 +216,18 @@ async fn switch_schema(
         return Err(Error::invalid(format!("{} has no schemas", visit.connection.target.kind.name())));
     }
     let visit = app.enter(&context, visit.connection, Place { database: None, schema: Some(schema.clone()) })?;
-    visit.reader.position(&visit.place).await?;
-    Places::set(&context, visit.connection.id, visit.place);
+    switch_to(&context, visit).await?;
     Ok(SwitchedSchema { status: "switched".into(), current_schema: schema })
+}
+
+/// Makes a visit's place that of the client's later calls, and gives the name of its database.
+async fn switch_to(context: &Context, visit: Visit) -> Result<String, Error> {
+    if let Some(kept) = KeptSession::of(context, visit.connection.id, None).await? {
+        kept.require_same_place(&visit)?;
+    }
+    let position = visit.reader.position(&visit.place).await?;
+    Places::set(context, visit.connection.id, visit.place);
+    Ok(position.database)
 }
 
 /// Visits a connection that must be open already.
@@ -226,6 +238,10 @@ async fn visit_open(
     named: Place,
 ) -> Result<(Visit, Activity), Error> {
     let connection = app.admit(context, connection_id).await?;
-    let activity = app.pools.activity(connection.id).ok_or_else(|| Error::NotConnected(connection.id.to_string()))?;
+    let activity = activity(app, connection.id)?;
     Ok((app.enter(context, connection, named)?, activity))
+}
+
+fn activity(app: &App, connection: Id) -> Result<Activity, Error> {
+    app.pools.activity(connection).ok_or_else(|| Error::NotConnected(connection.to_string()))
 }

@@ -96,6 +96,9 @@ fn whatever_is_not_known_to_read_is_a_write() {
             "SELECT pg_advisory_lock(1)",
             "WITH RECURSIVE a AS (SELECT 1 n) SEARCH DEPTH FIRST BY n SET o, b AS (UPDATE t SET n = 1) SELECT 1",
             "SELECT 1 -- comment\rINTO copy",
+            "SELECT * INTO temp FROM t",
+            "WITH a AS (SELECT 1) INSERT INTO temp SELECT * FROM a",
+            "CREATE TABLE a AS WITH b AS (SELECT 1) TABLE b",
             "SELECT query_to_xml('SELECT lo_unlink(1)', true, true, '')",
         ],
     );
@@ -103,7 +106,7 @@ fn whatever_is_not_known_to_read_is_a_write() {
         &[MySql],
         Ok(Write),
         &[
-            "SELECT 1 INTO @x",
+            "CREATE TABLE temp.a (b INT)",
             "SELECT GET_LOCK('a', 1)",
             "/*!99999 SELECT */ UPDATE t SET a = 1",
             "CREATE PROCEDURE p() BEGIN IF 1 THEN SELECT 1; END IF; CASE 1 WHEN 1 THEN SELECT 2; END CASE; END",
@@ -129,6 +132,8 @@ fn destruction_is_seen_wherever_it_is_wrapped() {
         Ok(Destructive),
         &[
             "WITH gone AS (DELETE FROM t RETURNING id) SELECT * FROM gone WHERE id = 1",
+            "CREATE TABLE a AS WITH gone AS (DELETE FROM t RETURNING id) TABLE gone",
+            "CREATE TEMP TABLE a AS (WITH gone AS (DELETE FROM t RETURNING id) TABLE gone)",
             "EXPLAIN (\"analyze\" on) DELETE FROM t",
             "DO $$ BEGIN DROP TABLE t; END $$",
             "DO $$ BEGIN EXECUTE 'DR' || 'OP TABLE t'; END $$",
@@ -186,13 +191,34 @@ fn transactions_settings_and_temporary_tables_need_a_session() {
         Ok(Session),
         &["BEGIN", "START TRANSACTION READ ONLY", "ROLLBACK TO a", "CREATE TEMPORARY TABLE a (b INT)"],
     );
-    check(&[Sqlite], Ok(Session), &["BEGIN IMMEDIATE", "PRAGMA foreign_keys = OFF"]);
+    check(
+        &[Sqlite],
+        Ok(Session),
+        &["BEGIN IMMEDIATE", "PRAGMA foreign_keys = OFF", "CREATE TABLE IF NOT EXISTS temp.a (b)"],
+    );
     check(
         &[Postgres],
         Ok(Session),
-        &["SET search_path = a", "RESET timezone", "SET CONSTRAINTS ALL DEFERRED", "SELECT 1 INTO TEMP a"],
+        &[
+            "SET search_path = a",
+            "RESET timezone",
+            "SET CONSTRAINTS ALL DEFERRED",
+            "SELECT 1 INTO TEMP a",
+            "WITH b AS (SELECT 1) SELECT * INTO LOCAL TEMP TABLE a FROM b",
+            "CREATE TABLE pg_temp.a (b INT)",
+        ],
     );
-    check(&[MySql], Ok(Session), &["USE other", "SET @a = 'global'", "SET TRANSACTION ISOLATION LEVEL READ COMMITTED"]);
+    check(
+        &[MySql],
+        Ok(Session),
+        &[
+            "USE other",
+            "SET @names = 'global'",
+            "SET @a = (SELECT 1 UNION ALL SELECT 2 LIMIT 1)",
+            "SELECT 1 INTO @a",
+            "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
+        ],
+    );
 }
 
 #[test]
@@ -217,7 +243,9 @@ fn settings_that_the_guards_rely_on_and_work_left_for_later_are_refused() {
         Err(Settings),
         &[
             "SET @a = 1, @@global.port = 1",
-            "SET autocommit = 0",
+            "SET @a = (1), autocommit = 0",
+            "SET @@autocommit = 0",
+            "SET collation_connection = utf8mb4_bin",
             "SET @@'sql_mode' = ''",
             "SET STATEMENT a = 1 FOR DROP TABLE t",
             "RESET MASTER",

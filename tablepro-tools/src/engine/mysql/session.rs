@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use async_trait::async_trait;
+use mysql_async::consts::StatusFlags;
 use mysql_async::prelude::Queryable;
 use mysql_async::{Conn, OptsBuilder};
 
@@ -37,8 +38,10 @@ impl MySqlSession {
 
     /// The driver always lets a query hold several statements. Preparing it makes the server confirm that it has one.
     async fn confirm_single(&mut self, sql: &str) -> mysql_async::Result<()> {
-        // Not the driver's `prep`, which would take a `:label` for a parameter.
-        match self.connection.query_drop(format!("PREPARE single FROM {}", Dialect::MySql.text(sql))).await {
+        // Not the driver's `prep`, which would take a `:label` for a parameter. Left prepared in a kept session, it could
+        // be run again without its approval.
+        let check = format!("PREPARE single FROM {}; DEALLOCATE PREPARE single", Dialect::MySql.text(sql));
+        match self.connection.query_drop(check).await {
             Err(mysql_async::Error::Server(error)) if error.code == CANNOT_BE_PREPARED => Ok(()),
             prepared => prepared,
         }
@@ -100,6 +103,14 @@ impl Session for MySqlSession {
             fetch.notes.extend(self.connection.last_insert_id().map(|id| format!("The first generated id is {id}.")));
         }
         Ok(fetch)
+    }
+
+    async fn in_transaction(&mut self) -> Option<bool> {
+        // An error carries no status.
+        if self.connection.last_ok_packet().is_none() {
+            self.connection.ping().await.ok()?;
+        }
+        Some(self.connection.last_ok_packet()?.status_flags().contains(StatusFlags::SERVER_STATUS_IN_TRANS))
     }
 
     fn stopper(&self) -> Stopper {

@@ -24,21 +24,32 @@ pub(super) struct PostgresSession {
     /// Whether the server has nothing more to send.
     finished: bool,
     /// Whether it is in a transaction that was begun for the job, not by a client.
-    in_transaction: bool,
+    in_jobs_transaction: bool,
     /// Whether a client's transaction has failed, so that only a rollback can follow.
     aborted: bool,
+    /// Whether the server answered the last statement with an error.
+    was_refused: bool,
     is_new: bool,
 }
 
 impl PostgresSession {
     pub fn new(client: Client, socket: AbortHandle, tls: MakeRustlsConnect) -> Self {
-        Self { client, socket, tls, finished: true, in_transaction: false, aborted: false, is_new: true }
+        Self {
+            client,
+            socket,
+            tls,
+            finished: true,
+            in_jobs_transaction: false,
+            aborted: false,
+            was_refused: false,
+            is_new: true,
+        }
     }
 
     /// Applies the job's settings, to a new transaction unless `begin` is empty.
     async fn begin(&mut self, job: &Job, begin: &str) -> Result<(), Fault> {
-        self.in_transaction = !begin.is_empty();
-        let set = if self.in_transaction { "SET LOCAL" } else { "SET" };
+        self.in_jobs_transaction = !begin.is_empty();
+        let set = if self.in_jobs_transaction { "SET LOCAL" } else { "SET" };
         let timeout = (job.timeout + SERVER_SIDE_MARGIN).as_millis();
         // The classifier reads strings, and `offer` reads bytes, on the first three settings.
         let mut sql = format!(
@@ -115,20 +126,35 @@ impl Session for PostgresSession {
             ));
         }
         self.finished = false;
-        match self.stream(job, &mut fetch).await {
+        let streamed = self.stream(job, &mut fetch).await;
+        self.was_refused = streamed.is_err();
+        match streamed {
             // VACUUM and its kin refuse a transaction block before they do anything.
-            Err(error) if writes && self.in_transaction && error.code() == Some(&SqlState::ACTIVE_SQL_TRANSACTION) => {
+            Err(error)
+                if writes && self.in_jobs_transaction && error.code() == Some(&SqlState::ACTIVE_SQL_TRANSACTION) =>
+            {
                 self.client.batch_execute("ROLLBACK").await.map_err(fault)?;
                 self.begin(job, "").await?;
                 self.stream(job, &mut fetch).await.map_err(fault)??;
             }
             streamed => streamed.map_err(fault)??,
         }
-        if writes && self.in_transaction {
+        if writes && self.in_jobs_transaction {
             self.client.batch_execute("COMMIT").await.map_err(fault)?;
         }
         self.finished = writes;
         Ok(fetch)
+    }
+
+    /// The driver hides the server's status. But an error either aborts a transaction or, at `COMMIT`, ends it.
+    async fn in_transaction(&mut self) -> Option<bool> {
+        if !std::mem::take(&mut self.was_refused) {
+            return None;
+        }
+        match self.client.batch_execute("SELECT 1").await {
+            Ok(()) => Some(false),
+            Err(error) => (error.code() == Some(&SqlState::IN_FAILED_SQL_TRANSACTION)).then_some(true),
+        }
     }
 
     fn stopper(&self) -> Stopper {

@@ -1,7 +1,6 @@
 //! One opening of an SQLite file, for one call or for a client that keeps it.
 //!
-//! The pool keeps none: a file that was replaced is seen at once, and none is held
-//! open while the server is idle.
+//! The pool keeps none: a file that was replaced is seen at once, and none is held open while the server is idle.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +16,9 @@ use crate::sql::{Class, classify_pragma};
 
 /// How long to wait for another process's lock.
 const BUSY_TIME: Duration = Duration::from_secs(5);
+
+const UNFINISHED_WRITE: &str = "A program was killed while it wrote to this file, and a read cannot roll that back. The \
+                                next write does, as does any query in the sqlite3 shell.";
 
 pub(super) struct SqliteSession {
     connection: Option<Connection>,
@@ -67,6 +69,10 @@ impl Session for SqliteSession {
         let result;
         (result, self.connection) = running.await;
         result
+    }
+
+    async fn in_transaction(&mut self) -> Option<bool> {
+        self.connection.as_ref().map(|connection| !connection.is_autocommit())
     }
 
     fn stopper(&self) -> Stopper {
@@ -121,6 +127,9 @@ fn fault(error: rusqlite::Error, mode: Mode) -> Fault {
             if failure.extended_code.get() == ffi::SQLITE_READONLY && mode == Mode::ReadOnly =>
         {
             Fault::WouldWrite(error.to_string())
+        }
+        rusqlite::Error::SqliteFailure(failure, _) if failure.extended_code.get() == ffi::SQLITE_READONLY_ROLLBACK => {
+            Fault::Rejected(UNFINISHED_WRITE.into())
         }
         // Its own text repeats the whole statement.
         rusqlite::Error::SqlInputError { msg, .. } => Fault::Rejected(msg),
