@@ -218,8 +218,8 @@ pub struct Part {
     pub default: DefaultValue,
     /// Set on an input part that is another spelling of its sibling with this name.
     pub alias_of: Option<&'static str>,
-    /// Shared by the fields of one flattened `Option`: once any of them is sent, so must be each that has no default.
-    /// Only a declaration knows it.
+    /// Shared by the input fields of one flattened `Option`: once any is sent, so must be each that has no default.
+    /// JSON Schema does not tell it, nor does a lock from tablepro 0.1.0.
     pub group: Option<u32>,
     /// Its lifecycle words.
     pub life: Life,

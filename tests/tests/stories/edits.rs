@@ -73,6 +73,16 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "group_gains_option",
         "@in struct P { a: u8, b: u8«|, c: Option<u8>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
     ),
+    (
+        "group_split",
+        "@in struct P { a: u8 } @in struct Q { b: u8 } @in struct R { b: u8, a: u8 }
+         #[tool] fn ITEM(«#[arg(flatten)] r: Option<R>|#[arg(flatten)] p: Option<P>, #[arg(flatten)] q: Option<Q>») {}",
+    ),
+    (
+        "groups_reordered",
+        "@in struct P { #[serde(alias = \"z\")] a: u8, c: u8 } @in struct Q { b: u8, d: Option<u8> }
+         #[tool] fn ITEM(#[arg(flatten)] x: Option<«P|Q»>, #[arg(flatten)] y: Option<«Q|P»>) {}",
+    ),
     ("group_made_optional", "@in struct P { a: u8, b: u8 } #[tool] fn ITEM(#[arg(flatten)] p: «P|Option<P>») {}"),
     (
         "choice_added",
@@ -133,6 +143,19 @@ const BREAKING: &[Edit<'static>] = &[
     (
         "grouped",
         "@in struct P { a: u8, b: u8 } @in struct T { «a: Option<u8>, b: Option<u8>|#[serde(flatten)] p: Option<P>» } @takes(T)",
+    ),
+    (
+        "group_joined",
+        "@in struct P { a: u8«|, b: Option<u8>» } #[tool] fn ITEM(«b: Option<u8>,|» #[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_joined_by_required",
+        "@in struct P { a: u8«|, b: u8» } #[tool] fn ITEM(«b: u8,|» #[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "groups_merged",
+        "@in struct P { a: u8«|, b: u8» } @in struct Q { b: u8 }
+         @in struct T { #[serde(flatten)] p: Option<P>«, #[serde(flatten)] q: Option<Q>|» } @takes(T)",
     ),
     (
         "skipped_only_in_results",
@@ -250,6 +273,11 @@ const ANNOUNCED: &[Edit<'static>] = &[
     (
         "flattened_operation",
         "@in #[serde(tag = \"op\")] enum P { A { n: «u16|u8» }, B«| { m: u8 }» } #[tool] fn ITEM(b: u8, #[arg(flatten«, @changing|»)] p: P) {}",
+    ),
+    (
+        "group_joined",
+        "@in struct P { «#[contract(@changing)] a: u8|a: u8, b: Option<u8>» }
+         #[tool] fn ITEM(«b: Option<u8>,|» #[arg(flatten)] p: Option<P>) {}",
     ),
     (
         "beside_flattened_choice",

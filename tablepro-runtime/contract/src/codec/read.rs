@@ -199,17 +199,18 @@ impl Reader {
     }
 
     const fn part(&mut self) -> Part {
+        let (name, node, presence) = (self.text(), self.size(), self.word());
         Part {
-            name: self.text(),
-            node: self.size(),
-            required: self.flag(),
+            name,
+            node,
+            required: presence == 1,
             default: match self.word() {
                 0 => DefaultValue::None,
                 1 => DefaultValue::UNKNOWN,
                 _ => DefaultValue::Known(self.literal()),
             },
             alias_of: self.optional_text(),
-            group: None,
+            group: if presence < 2 { None } else { Some((presence - 2) as u32) },
             life: self.life(),
         }
     }

@@ -214,7 +214,8 @@ impl Writer {
     fn part(&mut self, part: &Part) {
         self.text(part.name);
         self.size(part.node);
-        self.flag(part.required);
+        // A part of a group is never required, so one word tells both.
+        self.word(part.group.map_or(part.required.into(), |group| 2 + u128::from(group)));
         match part.default {
             DefaultValue::None => self.size(0),
             DefaultValue::Computed(_) => self.size(1),

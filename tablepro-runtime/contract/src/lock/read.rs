@@ -137,7 +137,7 @@ impl Reader<'_> {
                 None => DefaultValue::None,
             },
             alias_of: kept(&record.alias_of),
-            group: None,
+            group: record.group,
             life: life(&record.life),
         })
     }

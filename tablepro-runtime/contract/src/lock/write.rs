@@ -165,6 +165,7 @@ impl Writer<'_> {
     }
 
     fn parts<'p>(&mut self, parts: impl Iterator<Item = &'p Part>, path: &str, depth: usize) -> Vec<format::Part> {
+        let mut groups = HashMap::new();
         let record = |part: &Part| format::Part {
             name: part.name.to_owned(),
             ty: self.refer(part.node, format!("{path}.{}", part.name).trim_end_matches('.'), depth),
@@ -172,6 +173,10 @@ impl Writer<'_> {
             default: if let DefaultValue::Known(value) = part.default { Some(value.to_json()) } else { None },
             unknown_default: matches!(part.default, DefaultValue::Computed(_)),
             alias_of: part.alias_of.map(str::to_owned),
+            group: part.group.map(|group| {
+                let next = groups.len() as u32 + 1;
+                *groups.entry(group).or_insert(next)
+            }),
             life: life(&Life { since: part.life.since.filter(|since| Some(*since) != self.since), ..part.life }),
         };
         parts.map(record).collect()

@@ -1,7 +1,9 @@
 //! Makes one node out of others: unions, flattened fields and limits.
 
 use super::{Builder, Pending, object};
-use crate::{Count, Entries, Integer, Life, Limits, Literal, Node, NodeId, Number, Object, Part, Parts, Text};
+use crate::{
+    Count, Direction, Entries, Integer, Life, Limits, Literal, Node, NodeId, Number, Object, Part, Parts, Text,
+};
 
 impl Builder<'_> {
     /// A union of these variants, with unnamed unions among them spliced in.
@@ -88,7 +90,10 @@ impl Builder<'_> {
         while added.start < added.end {
             let part = &mut self.room.parts[added.start];
             if optional {
-                (part.required, part.group) = (false, or(part.group, Some(start as u32)));
+                part.required = false;
+                if matches!(self.direction, Direction::Input) {
+                    part.group = or(part.group, Some(start as u32));
+                }
             }
             part.life = inherit(part.life, life);
             added.start += 1;

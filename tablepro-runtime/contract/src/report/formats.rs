@@ -216,7 +216,8 @@ fn verdict_name(verdict: Verdict) -> &'static str {
 pub fn printable(text: &str) -> String {
     let mut printable = String::with_capacity(text.len());
     for character in text.chars() {
-        let moves_text = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let is_mark = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}');
+        let moves_text = is_mark || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if character.is_control() || moves_text {
             printable.extend(character.escape_default())
         } else {

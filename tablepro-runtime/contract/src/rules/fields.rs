@@ -68,9 +68,7 @@ impl<'a> Walk<'a, '_> {
         match (old.required, primary.required) {
             (false, true) => self.report_surplus(place, OLD, Rule::MadeRequired, true),
             (true, false) => self.report_surplus(place, NEW, Rule::MadeOptional, true),
-            (false, false)
-                if !matches!(old.default, DefaultValue::None) && self.is_needed_by_its_group(index, primary) =>
-            {
+            (false, false) if self.is_newly_needed(index, Some(old), primary) => {
                 self.report(place, Rule::MadeRequired, Verdict::Breaking);
             }
             (false, false) if side == OLD && !same_default(old.default, primary.default) => {
@@ -153,7 +151,7 @@ impl<'a> Walk<'a, '_> {
         if field.alias_of.is_some() {
             self.report(place, Rule::AliasAdded, Verdict::Compatible);
         } else if is_input
-            && (field.required || self.is_needed_by_its_group(index, field))
+            && (field.required || self.is_newly_needed(index, None, field))
             && !self.had_a_spelling(index, field, objects[NEW])
         {
             return self.report(place, Rule::RequiredFieldAdded, Verdict::Breaking);
@@ -171,8 +169,8 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    /// Whether an input field must be sent along with another that clients may already send.
-    const fn is_needed_by_its_group(&self, index: usize, field: &Part) -> bool {
+    /// Whether an input field must now be sent along with another of its group, which clients could send without it.
+    const fn is_newly_needed(&self, index: usize, was: Option<&Part>, field: &Part) -> bool {
         let (Some(group), DefaultValue::None, OLD, Node::Object(new)) =
             (field.group, field.default, self.step(index).sender(), self.node(index, NEW).base())
         else {
@@ -182,7 +180,8 @@ impl<'a> Walk<'a, '_> {
         while let [other, rest @ ..] = others {
             if matches!(other.group, Some(its) if its == group)
                 && !is_spelling_of(other, field.name)
-                && old.find(other.name).is_some()
+                && let Some(sent) = old.find(other.name)
+                && !matches!(was, Some(was) if was_needed_by(was, &self.graphs[OLD].parts[sent]))
             {
                 return true;
             }
@@ -254,6 +253,15 @@ impl<'a> Walk<'a, '_> {
 
 const fn is_never(at: At<'_>) -> bool {
     matches!(at.base(), Node::Never)
+}
+
+/// Whether a call that sent `other` had to send `field` too. Where the group is not known, that is taken on trust.
+const fn was_needed_by(field: &Part, other: &Part) -> bool {
+    match (field.default, field.group) {
+        (DefaultValue::None, Some(group)) => matches!(other.group, Some(its) if its == group),
+        (DefaultValue::None, None) => true,
+        _ => false,
+    }
 }
 
 const fn is_spelling_of(part: &Part, primary: &str) -> bool {

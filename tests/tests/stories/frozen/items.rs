@@ -73,6 +73,16 @@ fn search() -> String {
 #[tool(open_world = false)]
 fn edit(id: String, #[arg(flatten)] edit: Edit) {}
 
+#[derive(Deserialize, JsonSchema, Contract)]
+struct Loan {
+    to: String,
+    days: u8,
+    note: Option<String>,
+}
+
+#[tool]
+fn lend(id: String, #[arg(flatten)] loan: Option<Loan>) {}
+
 #[cfg(feature = "extra")]
 #[tool(feature = "extra")]
 fn vacuum() -> Vec<Content> {
