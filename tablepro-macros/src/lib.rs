@@ -4,6 +4,7 @@
 //! to the runtime.
 
 mod catalog;
+mod constant;
 mod default;
 mod derive;
 mod errors;

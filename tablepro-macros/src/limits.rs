@@ -6,7 +6,7 @@ use syn::Expr;
 use syn::spanned::Spanned;
 use tablepro_contract::Literal;
 
-use crate::default::written_value;
+use crate::constant::written_value;
 use crate::errors::Errors;
 use crate::runtime::{link, literal, option};
 use crate::words::{Word, Words};

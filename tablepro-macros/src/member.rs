@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use tablepro_contract::{Direction, hash};
 
 use crate::life::Life;
+use crate::runtime::link;
 
 pub const FLATTENED_OPAQUE: &str = "the fields of an opaque type cannot be kept under contract once they are flattened";
 
@@ -60,4 +61,9 @@ impl ToTokens for Member {
         };
         tokens.extend(quote!(__tp::Member { name: #name, key: #key, shape: #shape, details: #details }));
     }
+}
+
+/// A link to the shape of an object with these fields.
+pub fn record(members: &[Member]) -> TokenStream {
+    link(quote!(Record(&[#(#members),*])))
 }

@@ -34,6 +34,11 @@ pub fn option(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or_else(|| quote!(__tp::None), |value| quote!(__tp::Some(#value)))
 }
 
+pub fn kind(kind: Kind) -> TokenStream {
+    let variant = format_ident!("{}", format!("{kind:?}"));
+    quote!(__tp::Kind::#variant)
+}
+
 pub fn version(Version { major, minor, patch }: Version) -> TokenStream {
     quote!(__tp::Version::new(#major, #minor, #patch))
 }

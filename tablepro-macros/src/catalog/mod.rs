@@ -47,7 +47,7 @@ pub fn expand(tokens: TokenStream) -> TokenStream {
         #(type #others = #paths;)*
 
         macro_rules! write_catalog_macro_at_the_crate_root {
-            ($key:literal, $name:literal, $($items:tt)*) => {
+            ($key:literal, $($items:tt)*) => {
                 $($items)*
                 #(const _: () = {
                     use #support::Absent as _;

@@ -56,9 +56,7 @@ pub fn lock(stated: Option<&LitStr>, errors: &mut Errors) -> Option<LockFile> {
 ///
 /// A feature that the package no longer declares is never off: dropping it must not excuse what went with it.
 pub fn features_off(lock: &Lock) -> TokenStream {
-    let lives = lock.items.iter().flat_map(|released| {
-        std::iter::once(&released.item.head.life).chain(released.item.graph.parts.iter().map(|part| &part.life))
-    });
+    let lives = lock.items.iter().flat_map(|released| released.item.item().lives());
     let features: std::collections::BTreeSet<_> = lives.filter_map(|life| life.feature).collect();
     let declared = features.into_iter().filter(|feature| manifest::declares_feature(feature));
     declared.map(|feature| quote!(#[cfg(not(feature = #feature))] #feature,)).collect()

@@ -6,11 +6,12 @@ use serde_derive_internals::ast::{Field, Style};
 use serde_derive_internals::attr::Default as SerdeDefault;
 use tablepro_contract::{Direction, Literal};
 
-use super::{Expansion, record, spellings, wire_name};
+use super::Expansion;
+use super::names::{Names, wire_name};
 use crate::default;
 use crate::life::{Life, refuse_flattened_replacement, replacements};
 use crate::limits::{self, Owner};
-use crate::member::{FLATTENED_OPAQUE, Member};
+use crate::member::{FLATTENED_OPAQUE, Member, record};
 use crate::runtime::{exactly, link};
 use crate::words::Words;
 
@@ -25,7 +26,7 @@ impl Expansion<'_> {
     pub(super) fn payload(&mut self, style: Style, fields: &[Field<'_>]) -> Option<TokenStream> {
         match style {
             Style::Unit => None,
-            Style::Newtype if is_hidden(&fields[0]) => None,
+            Style::Newtype if Names::of_field(&fields[0]).is_hidden() => None,
             Style::Newtype => Some(self.sole_field(&fields[0])),
             Style::Struct => Some(record(&self.fields(fields))),
             Style::Tuple => {
@@ -44,7 +45,7 @@ impl Expansion<'_> {
     }
 
     pub(super) fn fields(&mut self, fields: &[Field<'_>]) -> Vec<Member> {
-        let fields: Vec<_> = fields.iter().filter(|field| !is_hidden(field)).collect();
+        let fields: Vec<_> = fields.iter().filter(|field| !Names::of_field(field).is_hidden()).collect();
         let mut read = Vec::new();
         for field in &fields {
             let mut words = Words::of(&field.original.attrs, "contract", self.errors);
@@ -67,16 +68,14 @@ impl Expansion<'_> {
                 let replacement = replacement.map(|other| wire_name(fields[other].attrs.name(), direction));
                 base.clone().life(&life, replacement)
             };
-            let (input, output) = names(field);
+            let names = Names::of_field(field);
             if field.attrs.flatten() {
-                let directions = spellings(input.map(|_| ""), output.map(|_| ""));
+                let directions = names.blank().spellings();
                 members.extend(directions.into_iter().map(|(_, only)| life_in(only).only(only).flattened()));
                 continue;
             }
-            members.extend(
-                spellings(input, output).into_iter().map(|(name, only)| life_in(only).renamed(name).only(only)),
-            );
-            if let Some(name) = input {
+            members.extend(names.spellings().into_iter().map(|(name, only)| life_in(only).renamed(name).only(only)));
+            if let Some(name) = names.input {
                 let aliases = field.attrs.aliases().iter().filter(|alias| alias.value != name);
                 members
                     .extend(aliases.map(|alias| life_in(Some(Direction::Input)).renamed(&alias.value).alias_of(name)));
@@ -86,7 +85,7 @@ impl Expansion<'_> {
     }
 
     fn position(&mut self, field: &Field<'_>) -> Vec<Member> {
-        if is_hidden(field) {
+        if Names::of_field(field).is_hidden() {
             return Vec::new();
         }
         if let Some(condition) = field.attrs.skip_serializing_if() {
@@ -95,11 +94,7 @@ impl Expansion<'_> {
         }
         let form = Form { shape: self.sole_field(field), stated: true };
         let member = self.member(field, form);
-        let (input, output) = names(field);
-        spellings(input.map(|_| ""), output.map(|_| ""))
-            .into_iter()
-            .map(|(_, only)| member.clone().only(only))
-            .collect()
+        Names::of_field(field).blank().spellings().into_iter().map(|(_, only)| member.clone().only(only)).collect()
     }
 
     fn form(&mut self, field: &Field<'_>, words: &mut Words) -> Form {
@@ -170,14 +165,4 @@ impl Expansion<'_> {
             _ => computed,
         })
     }
-}
-
-fn is_hidden(field: &Field<'_>) -> bool {
-    field.attrs.skip_serializing() && field.attrs.skip_deserializing()
-}
-
-/// Its name as an input and as an output, where it is one.
-fn names<'a>(field: &'a Field<'_>) -> (Option<&'a str>, Option<&'a str>) {
-    let name = |skipped: bool, direction| (!skipped).then(|| wire_name(field.attrs.name(), Some(direction)));
-    (name(field.attrs.skip_deserializing(), Direction::Input), name(field.attrs.skip_serializing(), Direction::Output))
 }

@@ -2,6 +2,7 @@
 
 mod fields;
 mod generics;
+mod names;
 mod plain;
 mod stated;
 mod tool_error;
@@ -18,7 +19,7 @@ use tablepro_contract::{Direction, Literal, hash, intern};
 
 use crate::errors::Errors;
 use crate::limits::{self, Owner};
-use crate::member::Member;
+use crate::member::{Member, record};
 use crate::runtime::{exactly, link, scoped};
 use crate::words::Words;
 use generics::Placeholders;
@@ -147,21 +148,4 @@ impl Expansion<'_> {
             Data::Struct(style, fields) => self.payload(*style, fields).unwrap_or_else(|| exactly(Literal::Null)),
         }
     }
-}
-
-fn record(members: &[Member]) -> TokenStream {
-    link(quote!(Record(&[#(#members),*])))
-}
-
-/// The name in each direction that has one, as a single entry where both agree.
-fn spellings<'a>(input: Option<&'a str>, output: Option<&'a str>) -> Vec<(&'a str, Option<Direction>)> {
-    if let Some(name) = input.filter(|_| input == output) {
-        return vec![(name, None)];
-    }
-    let input = input.map(|name| (name, Some(Direction::Input)));
-    input.into_iter().chain(output.map(|name| (name, Some(Direction::Output)))).collect()
-}
-
-fn wire_name(name: &serde_derive_internals::name::MultiName, direction: Option<Direction>) -> &str {
-    if direction == Some(Direction::Input) { &name.deserialize_name().value } else { &name.serialize_name().value }
 }

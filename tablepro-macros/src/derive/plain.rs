@@ -7,7 +7,7 @@ use serde_derive_internals::attr::TagType;
 use syn::Attribute;
 use tablepro_contract::{Direction, Literal, intern};
 
-use super::wire_name;
+use super::names::wire_name;
 use crate::default;
 use crate::runtime::literal;
 

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, Type};
 use tablepro_contract::Literal;
 
-use crate::default::written_value;
+use crate::constant::written_value;
 use crate::errors::Errors;
 use crate::life::{Life, replacements};
 use crate::member::Member;

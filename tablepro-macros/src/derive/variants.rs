@@ -7,18 +7,16 @@ use serde_derive_internals::attr::TagType;
 use syn::ext::IdentExt;
 use tablepro_contract::{Direction, Literal, intern};
 
-use super::{Expansion, record, spellings, wire_name};
+use super::Expansion;
+use super::names::{Names, wire_name};
 use crate::life::{Life, replacements};
-use crate::member::Member;
+use crate::member::{Member, record};
 use crate::runtime::{exactly, link};
 use crate::words::Words;
 
 impl Expansion<'_> {
     pub(super) fn choice(&mut self, variants: &[Variant<'_>]) -> TokenStream {
-        let variants: Vec<_> = variants
-            .iter()
-            .filter(|variant| !(variant.attrs.skip_serializing() && variant.attrs.skip_deserializing()))
-            .collect();
+        let variants: Vec<_> = variants.iter().filter(|variant| !Names::of_variant(variant).is_hidden()).collect();
         let read: Vec<_> = variants.iter().map(|variant| self.variant(variant)).collect();
         let siblings: Vec<_> =
             variants.iter().zip(&read).map(|(variant, (_, life))| (Some(&variant.ident), life)).collect();
@@ -33,14 +31,13 @@ impl Expansion<'_> {
                 Member::new(shown, represent(tag, name, value, payload.as_ref())).life(life, replacement)
             };
             let spelt = |name: &str, direction| member(name, exactly(Literal::Text(intern(name))), direction);
-            let name = |skipped: bool, direction| (!skipped).then(|| wire_name(variant.attrs.name(), Some(direction)));
-            let input = name(variant.attrs.skip_deserializing(), Direction::Input);
+            let names = Names::of_variant(variant);
             let rust_name = variant.ident.unraw().to_string();
-            for (name, only) in spellings(input, name(variant.attrs.skip_serializing(), Direction::Output)) {
+            for (name, only) in names.spellings() {
                 let renamed = (payload.is_none() && name != rust_name).then(|| quote!(variant: __tp::Some(#rust_name)));
                 members.push(spelt(name, only).only(only).with(renamed));
             }
-            if let Some(name) = input.filter(|_| !matches!(tag, TagType::None)) {
+            if let Some(name) = names.input.filter(|_| !matches!(tag, TagType::None)) {
                 let aliases = variant.attrs.aliases().iter().filter(|alias| alias.value != name);
                 members.extend(aliases.map(|alias| spelt(&alias.value, Some(Direction::Input)).alias_of(name)));
                 if variant.attrs.other() {

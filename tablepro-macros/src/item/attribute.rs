@@ -1,14 +1,13 @@
 //! The words inside `#[tool(…)]` and its kin.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
 use syn::LitStr;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use tablepro_contract::{Hints, Kind};
 
+use super::example;
 use super::template::Template;
-use super::{example, spelling};
 use crate::errors::Errors;
 use crate::life::{Life, NO_REPLACEMENT};
 use crate::member::Member;
@@ -123,7 +122,11 @@ fn millis(text: &LitStr, errors: &mut Errors) -> Option<u64> {
     millis
 }
 
-pub fn kind_tokens(kind: Kind) -> impl ToTokens {
-    let variant = quote::format_ident!("{}", format!("{kind:?}"));
-    quote!(__tp::Kind::#variant)
+pub fn spelling(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Tool => "`#[tool]`",
+        Kind::Resource => "`#[resource]`",
+        Kind::Prompt => "`#[prompt]`",
+        Kind::UrlAction => "`#[url_action]`",
+    }
 }

@@ -7,9 +7,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use tablepro_contract::{Hints, hash};
 
-use super::attribute::{Attribute, kind_tokens};
+use super::attribute::Attribute;
 use super::signature::Signature;
-use crate::runtime::{key, option, optional, scoped};
+use crate::runtime::{self, key, option, optional, scoped};
 
 pub fn item(
     attribute: &Attribute,
@@ -19,7 +19,7 @@ pub fn item(
 ) -> TokenStream {
     let Attribute { name, examples, .. } = attribute;
     let Signature { function, parameters, output, .. } = signature;
-    let kind = kind_tokens(attribute.kind);
+    let kind = runtime::kind(attribute.kind);
     let Hints { read_only, idempotent, destructive, open_world } = attribute.hints;
     let returns = quote_spanned!(output.span()=> <#output as __tp::Returns>);
     let members = parameters.iter().map(|parameter| parameter.members());
@@ -113,7 +113,7 @@ fn register(attribute: &Attribute, function: &Ident, declaration: &TokenStream, 
     let through = quote_spanned!(function.span()=> crate::write_catalog_macro_at_the_crate_root!);
     quote! {
         #through {
-            #key, #name,
+            #key,
             #claim {
                 const DECLARATION: __tp::Link<__tp::Declaration> = #declaration;
             }

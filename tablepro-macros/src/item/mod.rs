@@ -13,7 +13,7 @@ use syn::ItemFn;
 use tablepro_contract::Kind;
 
 use crate::errors::Errors;
-use attribute::Attribute;
+use attribute::{Attribute, spelling};
 use signature::Signature;
 
 pub fn expand(kind: Kind, attribute: TokenStream, item: TokenStream) -> TokenStream {
@@ -38,14 +38,5 @@ pub fn expand(kind: Kind, attribute: TokenStream, item: TokenStream) -> TokenStr
         #[allow(clippy::needless_pass_by_value, clippy::too_many_arguments, clippy::fn_params_excessive_bools, clippy::unused_async)]
         #function
         #generated
-    }
-}
-
-fn spelling(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Tool => "`#[tool]`",
-        Kind::Resource => "`#[resource]`",
-        Kind::Prompt => "`#[prompt]`",
-        Kind::UrlAction => "`#[url_action]`",
     }
 }

@@ -3,34 +3,14 @@
 //! Equal fingerprints must mean equal contracts. The reverse is only a matter of speed: a refactoring that changes
 //! the hash sends that one item through the rules until the next release.
 
+use crate::hash::{hash, mix};
 use crate::{
-    Announcement, Count, Declaration, DefaultValue, Details, Life, Limits, Link, Literal, Member, Node, Output, Shape,
-    same_text,
+    Count, Declaration, DefaultValue, Details, Life, Limits, Link, Literal, Member, Node, Output, Shape, same_text,
 };
 
 /// Const evaluation has 128 stack frames. Deeper or wider types take the rules, which need no stack.
 const MAX_DEPTH: u32 = 40;
 const MAX_TYPES: usize = 64;
-
-const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
-
-/// A hash that is the same in every build.
-pub const fn hash(mut bytes: &[u8]) -> u64 {
-    let mut state = mix(1, bytes.len() as u64);
-    while let Some((word, rest)) = bytes.split_first_chunk() {
-        (state, bytes) = (mix(state, u64::from_le_bytes(*word)), rest);
-    }
-    while let [byte, rest @ ..] = bytes {
-        (state, bytes) = (mix(state, *byte as u64), rest);
-    }
-    state
-}
-
-pub(crate) const fn mix(state: u64, word: u64) -> u64 {
-    // Operators, unlike `wrapping_mul` and its kin, cost the const interpreter no call.
-    let product = (state ^ word ^ 0x2545_F491_4F6C_DD1D) as u128 * MULTIPLIER as u128;
-    product as u64 ^ (product >> 64) as u64
-}
 
 /// The fingerprint of a declaration; `None` if its types are too large to be worth one.
 pub const fn fingerprint(declaration: &Declaration) -> Option<u64> {
@@ -200,7 +180,7 @@ const fn details(mut state: u64, details: &Details) -> u64 {
 
 /// `since` and the replacement are left out: no rule reads them.
 const fn life(mut state: u64, life: &Life) -> u64 {
-    state = mix(state, life.unstable as u64 | (matches!(life.deprecated, Some(Announcement { .. })) as u64) << 1);
+    state = mix(state, life.unstable as u64 | (life.deprecated.is_some() as u64) << 1);
     if let Some(announcement) = life.will_break {
         state = text(state, Some(announcement.note));
     }

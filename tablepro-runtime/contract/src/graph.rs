@@ -3,10 +3,7 @@
 //! Rust types (`normalize`), the lock (`lock`) and JSON Schema (`lower`) all arrive in this form, and the rules read
 //! nothing else. It holds no flattening, generics or direction, and cycles need no pointers.
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
-
-use crate::Life;
+use crate::{DefaultValue, Life, Literal, same_text};
 
 /// An index into [`Graph::nodes`].
 pub type NodeId = usize;
@@ -91,23 +88,6 @@ pub enum Constraint {
         /// The values that fail, where a node can say so.
         refuses: Option<NodeId>,
     },
-}
-
-/// One JSON value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Literal {
-    /// `null`.
-    Null,
-    /// A boolean.
-    Bool(bool),
-    /// A whole number.
-    Integer(i128),
-    /// A number with a fraction.
-    Number(f64),
-    /// A string, unescaped.
-    Text(&'static str),
-    /// An array or an object, as compact JSON with sorted keys.
-    Json(&'static str),
 }
 
 /// An inclusive range of whole numbers. `i128::MIN` and `i128::MAX` stand for no bound.
@@ -225,17 +205,6 @@ pub struct Part {
     pub life: Life,
 }
 
-/// What an input field means when it is left out.
-#[derive(Clone, Copy, Debug)]
-pub enum DefaultValue {
-    /// Nothing is declared.
-    None,
-    /// This value. A Rust `Option` has [`Literal::Null`].
-    Known(Literal),
-    /// The result of a function, which const evaluation cannot call; `None` if it cannot be serialized.
-    Computed(fn() -> Option<serde_json::Value>),
-}
-
 /// A borrowed table of nodes.
 #[derive(Clone, Copy, Debug)]
 pub struct Graph<'a> {
@@ -264,7 +233,7 @@ impl Integer {
     }
 
     /// Whether all of them are in `other`.
-    pub const fn is_within(self, other: Self) -> bool {
+    pub(crate) const fn is_within(self, other: Self) -> bool {
         other.min <= self.min && self.max <= other.max
     }
 }
@@ -274,7 +243,7 @@ impl Number {
     pub const ANY: Self = Self { min: f64::NEG_INFINITY, max: f64::INFINITY };
 
     /// The whole numbers among them.
-    pub const fn integers(self) -> Integer {
+    pub(crate) const fn integers(self) -> Integer {
         Integer { min: self.min.ceil() as i128, max: self.max.floor() as i128 }
     }
 }
@@ -286,6 +255,11 @@ impl Count {
     /// One length.
     pub const fn exactly(length: u64) -> Self {
         Self { min: length, max: length }
+    }
+
+    /// Whether all of them are in `other`.
+    pub(crate) const fn is_within(self, other: Self) -> bool {
+        other.min <= self.min && self.max <= other.max
     }
 }
 
@@ -331,7 +305,7 @@ impl<'a> Graph<'a> {
     pub const fn find(self, parts: Parts, name: &str) -> Option<PartId> {
         let mut id = parts.start;
         while id < parts.end {
-            if crate::message::same_text(self.parts[id].name, name) {
+            if same_text(self.parts[id].name, name) {
                 return Some(id);
             }
             id += 1;
@@ -358,15 +332,4 @@ impl GraphBuf {
         self.parts.extend(parts);
         Parts { start, end: self.parts.len() }
     }
-}
-
-/// Keeps `text` for the rest of the process, once, so that nodes read at run time look like compiled ones.
-pub fn intern(text: &str) -> &'static str {
-    static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    kept.get(text).copied().unwrap_or_else(|| {
-        let text = &*String::leak(text.to_owned());
-        kept.insert(text);
-        text
-    })
 }

@@ -5,6 +5,9 @@ use crate::{Graph, GraphBuf, Life, NodeId, Parts};
 /// The key under which a deprecation notice joins structured content. It is no part of any contract.
 pub const NOTICE_KEY: &str = "_deprecation";
 
+/// The field that holds a tool's result when that is not always an object.
+pub(crate) const RESULT_KEY: &str = "result";
+
 /// What sort of thing an item is.
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -126,9 +129,22 @@ impl Head {
     }
 }
 
+impl Item<'_> {
+    /// The lifecycle words of each part, and then of the item.
+    #[inline]
+    pub fn lives(self) -> impl Iterator<Item = Life> {
+        self.graph.parts.iter().map(|part| part.life).chain([self.head.life])
+    }
+}
+
 impl ItemBuf {
     /// Borrows the item.
     pub fn item(&self) -> Item<'_> {
         Item { head: self.head, graph: self.graph.graph() }
+    }
+
+    /// As [`Item::lives`], to be changed.
+    pub(crate) fn lives_mut(&mut self) -> impl Iterator<Item = &mut Life> {
+        self.graph.parts.iter_mut().map(|part| &mut part.life).chain([&mut self.head.life])
     }
 }

@@ -12,9 +12,9 @@ mod automata;
 pub mod catalog;
 mod check;
 mod codec;
-mod copy;
 mod fingerprint;
 mod graph;
+mod hash;
 mod item;
 mod life;
 pub mod lifecycle;
@@ -30,6 +30,8 @@ pub mod release;
 pub mod report;
 pub mod rules;
 mod shape;
+mod text;
+mod tombstone;
 #[cfg(feature = "report")]
 mod values;
 mod version;
@@ -38,15 +40,19 @@ mod witness;
 
 pub use check::check;
 pub use codec::EncodedLock;
-pub use fingerprint::{fingerprint, hash};
+pub use fingerprint::fingerprint;
 pub use graph::{
-    Constraint, Count, DefaultValue, Direction, Entries, Graph, GraphBuf, Integer, List, Literal, Node, NodeId, Number,
-    Object, Opaque, Part, PartId, Parts, Refined, Text, intern,
+    Constraint, Count, Direction, Entries, Graph, GraphBuf, Integer, List, Node, NodeId, Number, Object, Opaque, Part,
+    PartId, Parts, Refined, Text,
 };
+pub use hash::hash;
 pub use item::{Head, Hints, Item, ItemBuf, Kind, NOTICE_KEY, Output};
 pub use life::{Announcement, Life};
-pub use lock::{Lock, LockError, Released, Tombstone};
-pub use message::{Message, same_text};
+pub use literal::{DefaultValue, Literal};
+pub use lock::{Lock, LockError, Released};
+pub use message::Message;
 pub use normalize::{Normalized, require_distinct_names};
 pub use shape::{Declaration, Details, Limits, Link, Member, Shape, Skipped};
+pub use text::{intern, same_text};
+pub use tombstone::Tombstone;
 pub use version::{Bump, Version};

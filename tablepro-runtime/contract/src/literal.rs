@@ -1,9 +1,36 @@
-//! Converts between a [`Literal`] and JSON, so that equal values have one spelling.
+//! Single JSON values and defaults, in a form that const evaluation can read. Equal values have one spelling.
 
 use serde_json::Value;
 
-use crate::message::same_text;
-use crate::{DefaultValue, Literal, intern};
+use crate::{intern, same_text};
+
+/// One JSON value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Literal {
+    /// `null`.
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// A whole number.
+    Integer(i128),
+    /// A number with a fraction.
+    Number(f64),
+    /// A string, unescaped.
+    Text(&'static str),
+    /// An array or an object, as compact JSON with sorted keys.
+    Json(&'static str),
+}
+
+/// What an input field means when it is left out.
+#[derive(Clone, Copy, Debug)]
+pub enum DefaultValue {
+    /// Nothing is declared.
+    None,
+    /// This value. A Rust `Option` has [`Literal::Null`].
+    Known(Literal),
+    /// The result of a function, which const evaluation cannot call; `None` if it cannot be serialized.
+    Computed(fn() -> Option<serde_json::Value>),
+}
 
 impl Literal {
     /// A number; a whole one is an integer, as in JSON Schema.
@@ -13,7 +40,7 @@ impl Literal {
     }
 
     /// Whether both are the same JSON value.
-    pub const fn same_as(self, other: Self) -> bool {
+    pub(crate) const fn same_as(self, other: Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
             (Self::Bool(left), Self::Bool(right)) => left == right,

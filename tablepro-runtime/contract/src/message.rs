@@ -1,19 +1,6 @@
-//! Text that can be built and compared during const evaluation, so the compiler and the commands share their sentences.
+//! Text that can be built during const evaluation, so the compiler and the commands share their sentences.
 
 use crate::{Literal, Version};
-
-/// Whether two strings are equal.
-pub const fn same_text(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    // Slice patterns cost the const interpreter far fewer steps than indexing.
-    while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right) {
-        if *first != *second {
-            return false;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    matches!((left, right), ([], []))
-}
 
 /// Text written into a borrowed buffer. What does not fit is dropped.
 #[derive(Debug)]
@@ -45,11 +32,6 @@ impl<'a> Message<'a> {
     /// Whether nothing has been written.
     pub const fn is_empty(&self) -> bool {
         self.len == 0 && !self.full
-    }
-
-    /// Whether text has been dropped.
-    pub const fn is_full(&self) -> bool {
-        self.full
     }
 
     /// The text so far.

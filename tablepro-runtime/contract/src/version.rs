@@ -33,17 +33,17 @@ impl Version {
     }
 
     /// Whether this version belongs to a later minor than `other`.
-    pub const fn is_later_minor_than(self, other: Self) -> bool {
+    pub(crate) const fn is_later_minor_than(self, other: Self) -> bool {
         self.major > other.major || (self.major == other.major && self.minor > other.minor)
     }
 
     /// `self > other`, for const evaluation.
-    pub const fn is_after(self, other: Self) -> bool {
+    pub(crate) const fn is_after(self, other: Self) -> bool {
         self.is_later_minor_than(other) || (!other.is_later_minor_than(self) && self.patch > other.patch)
     }
 
     /// Whether a boundary lies between `released` and this version.
-    pub const fn is_boundary_after(self, released: Self) -> bool {
+    pub(crate) const fn is_boundary_after(self, released: Self) -> bool {
         self.major > released.major || (self.major == 0 && self.is_later_minor_than(released))
     }
 

@@ -34,13 +34,14 @@ pub(super) fn key(bytes: &'static [u8]) -> (Kind, &'static str) {
 
 pub(super) fn item(bytes: &'static [u8]) -> ItemBuf {
     let mut from = Reader(bytes);
-    let mut head = from.head();
+    let head = from.head();
     let nodes = (0..from.size()).map(|_| from.node()).collect();
-    let mut parts: Vec<_> = (0..from.size()).map(|_| from.part()).collect();
-    for life in parts.iter_mut().map(|part| &mut part.life).chain([&mut head.life]) {
+    let parts = (0..from.size()).map(|_| from.part()).collect();
+    let mut item = ItemBuf { head, graph: GraphBuf { nodes, parts } };
+    for life in item.lives_mut() {
         (life.since, life.replacement) = (from.optional_version(), from.optional_text());
     }
-    ItemBuf { head, graph: GraphBuf { nodes, parts } }
+    item
 }
 
 pub(super) fn tombstones(bytes: &'static [u8]) -> Vec<Tombstone> {

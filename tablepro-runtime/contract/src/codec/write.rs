@@ -7,7 +7,7 @@ impl Item<'_> {
     #[inline]
     pub fn encode(self) -> Vec<u8> {
         let mut out = Writer(self.encode_terms());
-        for life in self.graph.parts.iter().map(|part| &part.life).chain([&self.head.life]) {
+        for life in self.lives() {
             out.optional(life.since, Writer::version);
             out.optional(life.replacement, Writer::text);
         }

@@ -1,12 +1,15 @@
 //! Words the way out of a refused break.
 
-use super::{Schedule, Standing, announcement_of, narrowest, needs_deprecation};
+use super::coverage::{narrowest, needs_deprecation};
+use super::ruling::announcement_of;
+use super::{Schedule, Standing};
+use crate::rules::view::OLD;
 use crate::rules::{Comparison, Finding, Rule};
 use crate::{Bump, Direction, Kind, Message, Node};
 
 impl Standing {
     /// Writes what the author can do about a refused finding.
-    pub const fn write_advice(&self, comparison: &Comparison<'_>, finding: &Finding, message: &mut Message<'_>) {
+    pub(crate) const fn write_advice(&self, comparison: &Comparison<'_>, finding: &Finding, message: &mut Message<'_>) {
         let is_removal = needs_deprecation(comparison, finding);
         let (undo, fate) = if is_removal { ("restore it", "go") } else { ("undo it", "change") };
         match (announcement_of(comparison, finding), self.released) {
@@ -37,15 +40,8 @@ impl Standing {
 
 const fn write_attribute(comparison: &Comparison<'_>, finding: &Finding, message: &mut Message<'_>) {
     let holder = narrowest(comparison, finding);
-    let is_parameter = match holder {
-        Some(holder) => {
-            matches!(finding.direction, Some(Direction::Input))
-                && matches!(comparison.step(holder).parent, Some(parent) if comparison.step(parent).parent.is_none() && matches!(comparison.old.graph.nodes[comparison.step(parent).nodes[0]], Node::Object(_)))
-        }
-        None => false,
-    };
     let name = match (holder, comparison.old.head.kind) {
-        _ if is_parameter => "arg",
+        (Some(holder), _) if is_parameter(comparison, holder) => "arg",
         (Some(_), _) => "contract",
         (None, Kind::Tool) => "tool",
         (None, Kind::Resource) => "resource",
@@ -58,10 +54,17 @@ const fn write_attribute(comparison: &Comparison<'_>, finding: &Finding, message
     }
     message.text(" and put #[").text(name).text("(will_break = \"…\")] on ");
     match holder {
-        Some(holder) if let Some(part) = comparison.step(holder).parts[0] => {
+        Some(holder) if let Some(part) = comparison.step(holder).parts[OLD] => {
             let part = &comparison.old.graph.parts[part];
             message.code(if let Some(name) = part.alias_of { name } else { part.name })
         }
         _ => message.code(comparison.old.head.name),
     };
+}
+
+/// Whether a step is a field of the arguments themselves.
+const fn is_parameter(comparison: &Comparison<'_>, index: usize) -> bool {
+    let step = comparison.step(index);
+    let (Some(parent), Some(Direction::Input)) = (step.parent, step.direction) else { return false };
+    comparison.step(parent).parent.is_none() && matches!(comparison.at(parent, OLD).base(), Node::Object(_))
 }

@@ -1,10 +1,10 @@
-//! Carries dates from the lock onto the items of this build, and remembers what has gone.
+//! Carries dates from the lock onto the items of this build.
 
 use std::collections::BTreeMap;
 
-use super::{Ruling, Standing, life_of, needs_deprecation};
-use crate::rules::{Changes, Comparison, Verdict};
-use crate::{Announcement, Item, ItemBuf, Life, PartId, Tombstone};
+use super::{Ruling, Standing};
+use crate::rules::Changes;
+use crate::{Announcement, Item, ItemBuf, Life, PartId};
 
 /// Gives `new` the dates that the lock holds for it. What is not released yet has none, bar a `since` that names a
 /// coming version.
@@ -15,7 +15,9 @@ pub fn date(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing) {
 }
 
 /// Dates `new` for a release of the current version. `spent` are the rulings on its breaks.
-pub fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
+#[cfg(feature = "report")]
+#[inline]
+pub(crate) fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spent: &[Ruling]) {
     let now = standing.current;
     carry(new, old, spent, &|life, is_item| {
         // The first release of an existing server takes `since` on trust.
@@ -28,8 +30,7 @@ pub fn stamp(new: &mut ItemBuf, old: Option<Item<'_>>, standing: &Standing, spen
 }
 
 fn announcements(item: &mut ItemBuf) -> impl Iterator<Item = &mut Announcement> {
-    let lives = item.graph.parts.iter_mut().map(|part| &mut part.life).chain([&mut item.head.life]);
-    lives.flat_map(|life| [&mut life.deprecated, &mut life.will_break]).flatten()
+    item.lives_mut().flat_map(|life| [&mut life.deprecated, &mut life.will_break]).flatten()
 }
 
 fn carry(new: &mut ItemBuf, old: Option<Item<'_>>, spent: &[Ruling], arrive: &dyn Fn(&mut Life, bool)) {
@@ -79,33 +80,4 @@ pub fn paths(item: Item<'_>) -> BTreeMap<PartId, String> {
         paths.entry(pair.new).or_insert_with(|| comparison.path(pair.place));
     }
     paths
-}
-
-/// What a comparison's breaks take away.
-pub fn tombstones(comparison: &Comparison<'_>, standing: &Standing) -> Vec<Tombstone> {
-    let head = comparison.old.head;
-    let removals = comparison
-        .findings
-        .iter()
-        .filter(|finding| needs_deprecation(comparison, finding) && finding.verdict != Verdict::Compatible);
-    removals
-        .map(|finding| (finding, life_of(comparison, finding.old_part)))
-        .filter(|(_, life)| !standing.is_dormant(life))
-        .map(|(finding, life)| Tombstone {
-            kind: head.kind,
-            item: head.name.to_owned(),
-            path: comparison.path(finding.place),
-            name: finding.old_part.map_or(head.name, |part| comparison.old.graph.parts[part].name).to_owned(),
-            since: life.since.or(head.life.since),
-            deprecated: life.deprecated.and_then(|announcement| announcement.released),
-            removed: standing.current,
-            replacement: life.replacement.map(str::to_owned),
-            note: match standing.rule_on(comparison, finding) {
-                Ruling::Waived(waiver) => standing.waivers[waiver].reason,
-                _ => life.deprecated.map_or("", |announcement| announcement.note),
-            }
-            .to_owned(),
-        })
-        .filter(|tombstone| !tombstone.name.is_empty())
-        .collect()
 }

@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use crate::{Kind, Tombstone, Version};
 
+/// The version of the file's layout.
+pub(super) const FORMAT: u64 = 1;
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {

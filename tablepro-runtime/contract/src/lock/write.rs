@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use super::format::{self, Hint, Range, Type};
-use super::{FORMAT, read};
+use super::format::{self, FORMAT, Hint, Range, Type};
+use super::read;
 use crate::{
     Announcement, Count, DefaultValue, Direction, Graph, Integer, Kind, Life, Lock, Node, NodeId, Number, Opaque,
     Output, Part, Parts, Released, Text, Version,

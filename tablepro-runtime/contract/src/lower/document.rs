@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::Value;
 
-use super::forms::{DEEPEST, constrains};
-use super::{LowerError, Lowered, address};
+use super::error::{DEEPEST, LowerError, Lowered};
+use super::keywords::constrains;
 use crate::Literal;
 
 /// The work that any schema may cost, and what each JSON value in it adds.
@@ -158,4 +158,10 @@ fn sorted<K: Ord, V>(pairs: impl Iterator<Item = (K, V)>) -> Vec<(K, V)> {
     let mut pairs: Vec<_> = pairs.collect();
     pairs.sort_by(|(left, _), (right, _)| left.cmp(right));
     pairs
+}
+
+/// What identifies a schema within its document.
+#[inline]
+pub(super) fn address(value: &Value) -> usize {
+    std::ptr::from_ref(value).addr()
 }

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use super::document::Document;
-use super::{LowerError, Lowered, address};
-
-/// How deeply references and combinators may nest without an object or an array between them.
-pub(super) const DEEPEST: usize = 128;
+use super::document::{Document, address};
+use super::error::{DEEPEST, LowerError, Lowered};
+use super::keywords::{is_vacuous, keyword, limits, typed};
+use crate::{Count, NodeId};
 
 /// One alternative.
 #[derive(Clone, Default)]
@@ -19,48 +18,11 @@ pub(super) struct Form<'s> {
     pub branches: Vec<(usize, &'s Value)>,
 }
 
-/// Whether a keyword bears on which values are valid. The rest are prose, definitions and extensions.
-#[inline]
-pub(super) fn constrains(keyword: &str) -> bool {
-    limits(keyword) || matches!(keyword, "type" | "nullable" | "enum" | "const" | "$ref" | "allOf" | "anyOf" | "oneOf")
-}
-
-/// Whether a keyword limits the values of a type.
-#[rustfmt::skip]
-#[inline]
-fn limits(keyword: &str) -> bool {
-    matches!(
-        keyword,
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf"
-            | "minLength" | "maxLength" | "pattern" | "format"
-            | "items" | "prefixItems" | "additionalItems" | "unevaluatedItems" | "minItems" | "maxItems" | "uniqueItems"
-            | "contains" | "minContains" | "maxContains"
-            | "properties" | "required" | "additionalProperties" | "unevaluatedProperties" | "patternProperties"
-            | "propertyNames" | "minProperties" | "maxProperties" | "dependentRequired" | "dependentSchemas" | "dependencies"
-            | "not" | "if" | "then" | "else" | "$dynamicRef" | "$recursiveRef"
-    )
-}
-
-/// Whether a keyword is there only because some clients insist on it, as in `"items": {}`.
-#[inline]
-fn is_vacuous(keyword: &str, value: &Value) -> bool {
-    matches!(keyword, "items" | "properties" | "additionalProperties")
-        && (value.as_bool() == Some(true) || value.as_object().is_some_and(serde_json::Map::is_empty))
-}
-
-/// The value of a keyword. Go and Python servers write null for one that they leave out.
-#[inline]
-pub(super) fn keyword<'s>(schema: &'s Value, name: &str) -> Option<&'s Value> {
-    schema.get(name).filter(|value| !value.is_null())
-}
-
-/// The value of a keyword, which `read` must accept.
-pub(super) fn typed<'s, T>(
-    schema: &'s Value,
-    name: &'static str,
-    read: impl Fn(&'s Value) -> Option<T>,
-) -> Lowered<Option<T>> {
-    keyword(schema, name).map(|value| read(value).ok_or(LowerError::Malformed(name))).transpose()
+/// A variant that has no name yet.
+pub(super) struct Draft<'s> {
+    pub node: NodeId,
+    /// As [`Form::branches`].
+    pub branches: Vec<(usize, &'s Value)>,
 }
 
 impl<'s> Form<'s> {
@@ -78,6 +40,15 @@ impl<'s> Form<'s> {
     #[inline]
     pub fn has(&self, name: &'static str) -> bool {
         self.all(name).next().is_some()
+    }
+
+    /// The lengths that a pair of keywords allow, unless there are none.
+    #[inline]
+    pub fn count(&self, min: &'static str, max: &'static str) -> Lowered<Option<Count>> {
+        let length = |value: &Value| value.as_u64().or_else(|| value.as_f64().map(|length| length as u64));
+        let min = self.read(min, length)?.into_iter().max().unwrap_or(0);
+        let max = self.read(max, length)?.into_iter().min().unwrap_or(u64::MAX);
+        Ok((min <= max).then_some(Count { min, max }))
     }
 
     /// Whether it says nothing but which types, or which listed values, it takes.

@@ -1,51 +1,38 @@
 //! Lowers JSON Schema, draft-07 or 2020-12, to the normal form that the rules read.
 //!
 //! A node stands for a *set* of schemas that all apply, which is how `allOf` and `$ref` meet recursion. `forms` spreads
-//! the combinators out, `scalars` and `containers` read the keywords of each alternative, and `unions` names the
-//! alternatives once their fields exist. What no node can say becomes a [`Constraint::Other`], so nothing is dropped.
+//! the combinators out, `alternatives` makes nodes of each, and `unions` names those once their fields exist. What no
+//! node can say becomes a [`Constraint::Other`], so nothing is dropped.
 
-mod containers;
+mod alternatives;
+mod arrays;
 mod document;
+mod error;
 mod forms;
+mod keywords;
 mod numbers;
+mod objects;
 mod opaque;
-mod scalars;
+mod types;
 mod unevaluated;
 mod unions;
 mod universal;
 
 use std::collections::HashMap;
-use std::fmt;
 
 use serde_json::Value;
 
+use self::document::{Document, address};
+pub use self::error::LowerError;
+use self::error::Lowered;
+use self::forms::Draft;
 pub use self::opaque::expand;
-use self::{document::Document, unions::Draft};
 use crate::rules::view::At;
 use crate::values::Matcher;
 use crate::{Constraint, Direction, GraphBuf, Node, NodeId, Opaque, Refined};
 
 /// Holds the place of a node that is not built yet. Nothing is known of its values.
 const UNBUILT: Node = Node::Opaque(Opaque::Recorded(""));
-
-/// Why a schema cannot be lowered.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LowerError {
-    /// This `$ref` points at nothing.
-    Dangling(String),
-    /// This `$ref` points outside the document, and is never fetched.
-    Remote(String),
-    /// A `$ref` leads back to itself without passing through an object or an array.
-    Circular,
-    /// Its combinators multiply out to far more than its own size.
-    TooLarge,
-    /// Its references and combinators nest too deeply.
-    TooDeep,
-    /// This keyword has a value of the wrong type.
-    Malformed(&'static str),
-}
-
-type Lowered<T> = Result<T, LowerError>;
 
 /// Adds the schema of an item's arguments or result to `graph`, and returns its node.
 ///
@@ -132,26 +119,3 @@ impl<'s, 'g> Lowering<'s, 'g> {
         Ok(Constraint::Other { keyword, digest, trigger: trigger.map(crate::intern), refuses })
     }
 }
-
-#[inline]
-fn address(value: &Value) -> usize {
-    std::ptr::from_ref(value).addr()
-}
-
-impl fmt::Display for LowerError {
-    #[inline]
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Dangling(reference) => write!(formatter, "the `$ref` to `{reference}` points at nothing"),
-            Self::Remote(reference) => write!(formatter, "the `$ref` to `{reference}` is remote, and is not fetched"),
-            Self::Circular => formatter.write_str("a `$ref` leads straight back to itself"),
-            Self::TooLarge => {
-                formatter.write_str("its references and combinators expand to far more than its own size")
-            }
-            Self::TooDeep => write!(formatter, "its references and combinators nest more than {} deep", forms::DEEPEST),
-            Self::Malformed(keyword) => write!(formatter, "`{keyword}` has a value that JSON Schema does not allow"),
-        }
-    }
-}
-
-impl std::error::Error for LowerError {}

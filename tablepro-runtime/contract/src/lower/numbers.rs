@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::forms::{Form, keyword};
-use super::{LowerError, Lowered};
+use super::error::{LowerError, Lowered};
+use super::forms::Form;
+use super::keywords::keyword;
 use crate::{Constraint, Integer, Literal, Node, Number};
 
 /// From here on, not every integer is a float.

@@ -5,7 +5,8 @@
 
 use serde_json::Value;
 
-use super::forms::{Form, keyword};
+use super::forms::Form;
+use super::keywords::keyword;
 
 /// One use of such a keyword.
 pub(super) struct Unevaluated<'f, 's> {

@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::{Lowered, Lowering, address};
+use super::Lowering;
+use super::document::address;
+use super::error::Lowered;
+use super::forms::Draft;
 use crate::rules::Fit;
 use crate::rules::view::At;
 use crate::values::{Reading, admits};
@@ -12,13 +15,6 @@ use crate::{Literal, Node, NodeId, Part, intern};
 
 /// Up to this many variants keep the order in which they were written. More are sorted, for the rules to bisect.
 const MOST_UNSORTED: usize = 16;
-
-/// A variant that has no name yet.
-pub(super) struct Draft<'s> {
-    pub node: NodeId,
-    /// As [`Form::branches`](super::forms::Form::branches).
-    pub branches: Vec<(usize, &'s Value)>,
-}
 
 impl<'s> Lowering<'s, '_> {
     #[inline]
@@ -128,9 +124,8 @@ fn names(variants: &[At<'_>]) -> Vec<&'static str> {
 #[inline]
 fn tag_field(objects: &[At<'_>]) -> Option<&'static str> {
     let first = objects.first()?;
-    let Node::Object(object) = first.base() else { return None };
     let distinct = |name| Some(objects.iter().map(|at| tag_of(*at, name)).collect::<Option<HashSet<_>>>()?.len());
-    let tags = first.graph.slice(object.fields).iter().filter_map(|field| Some((distinct(field.name)?, field.name)));
+    let tags = first.fields().iter().filter_map(|field| Some((distinct(field.name)?, field.name)));
     tags.filter(|(count, _)| *count > 1 || objects.len() == 1).max_by_key(|(count, _)| *count).map(|(_, name)| name)
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Only one of them could be sent or read, and the rules would see only the first.
 
-use super::scope::Bound;
-use super::{Builder, MAX_SIZE, Pending, Room};
+use super::Builder;
+use super::room::{Bound, MAX_SIZE, Pending, Room};
 use crate::{Direction, Link, Message, Node, NodeId, Part, Parts, same_text};
 
 /// Fails the build if `shape` has two fields of one name in each of the `directions` in which it may be used.

@@ -1,6 +1,7 @@
 //! Makes one node out of others: unions, flattened fields and limits.
 
-use super::{Builder, Pending, object};
+use super::room::Pending;
+use super::{Builder, object};
 use crate::{
     Count, Direction, Entries, Integer, Life, Limits, Literal, Node, NodeId, Number, Object, Part, Parts, Text,
 };

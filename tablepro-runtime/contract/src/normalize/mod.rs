@@ -5,36 +5,18 @@
 
 mod clash;
 mod compose;
+mod copy;
+mod room;
 mod scope;
 
+use crate::item::RESULT_KEY;
 use crate::{
-    Count, Declaration, DefaultValue, Direction, Entries, Graph, GraphBuf, Head, Item, ItemBuf, Kind, Life, Limits,
-    Link, List, Literal, Member, Node, NodeId, Object, Output, Part, Parts, Shape, Skipped, same_text,
+    Count, Declaration, DefaultValue, Direction, Entries, Graph, Head, Item, ItemBuf, Kind, Life, Link, List, Literal,
+    Member, Node, NodeId, Object, Output, Part, Parts, Shape, Skipped, same_text,
 };
 pub use clash::require_distinct_names;
-use scope::{Bound, Scope};
-
-/// The most nodes, and the most parts, that the compiler has room for in one item.
-pub(crate) const MAX_SIZE: usize = 1 << 15;
-
-/// The field that holds a tool's result when that is not always an object.
-pub(crate) const RESULT_KEY: &str = "result";
-
-/// What a node waits for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Pending {
-    Nothing,
-    Define(Bound),
-    Limit(NodeId, &'static Limits),
-}
-
-/// Room to work in. `pending` is as long as `nodes`.
-pub(crate) struct Room<'a> {
-    pub nodes: &'a mut [Node],
-    pub pending: &'a mut [Pending],
-    pub parts: &'a mut [Part],
-    pub scopes: &'a mut [Option<Scope>],
-}
+use room::Bound;
+pub(crate) use room::{MAX_SIZE, Pending, Room};
 
 /// An item in normal form.
 #[derive(Clone, Debug)]
@@ -54,7 +36,7 @@ impl Declaration {
             let (mut pending, mut scopes) = (vec![Pending::Nothing; size], vec![None; size]);
             let room = Room { nodes: &mut nodes, pending: &mut pending, parts: &mut parts, scopes: &mut scopes };
             if let Some(Normalized { item, wraps_result }) = normalize(self, room) {
-                return Normalized { item: GraphBuf::copy_of(item), wraps_result };
+                return Normalized { item: copy::reachable(item), wraps_result };
             }
             size *= 4;
             assert!(size <= 1 << 20, "the types of `{}` expand without end", self.name);

@@ -1,26 +1,10 @@
 //! Gives each use of a named type, with its generic arguments, one node. That is what ends recursion.
 
-use super::{Builder, Pending};
-use crate::fingerprint::{count, leaf, mix};
-use crate::{Direction, Link, Member, Node, NodeId, Shape, hash};
-
-/// A shape, and the named type that gives its parameters their meaning.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bound {
-    pub shape: Link,
-    pub scope: Option<usize>,
-}
-
-/// A named type with its arguments.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scope {
-    identity: Option<u64>,
-    body: Link,
-    arguments: &'static [Link],
-    /// Where the arguments were written.
-    outer: Option<usize>,
-    node: Option<NodeId>,
-}
+use super::Builder;
+use super::room::{Bound, Pending, Scope};
+use crate::fingerprint::{count, leaf};
+use crate::hash::{hash, mix};
+use crate::{Direction, Link, Member, Node, NodeId, Shape};
 
 impl Builder<'_> {
     /// The node for a shape, to be defined later.

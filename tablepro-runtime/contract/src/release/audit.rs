@@ -2,7 +2,7 @@
 
 use super::Review;
 use crate::lifecycle::{self, Standing};
-use crate::{Announcement, Life, Lock, Released};
+use crate::{Announcement, Lock, Released};
 
 impl Lock {
     /// How this lock differs from anything that releases could have made of an `earlier` one.
@@ -29,15 +29,12 @@ impl Lock {
 #[inline]
 fn is_backdated(Released { item, .. }: &Released, earlier: &Lock, standing: &Standing) -> bool {
     let mut honest = item.clone();
-    let lives = |item: &crate::ItemBuf| -> Vec<Life> {
-        item.graph.parts.iter().map(|part| part.life).chain([item.head.life]).collect()
-    };
     let old = earlier.find(item.head.kind, item.head.name).map(|old| old.item.item());
     lifecycle::date(&mut honest, old, standing);
     let differs = |claimed: Option<Announcement>, honest: Option<Announcement>| {
         claimed.is_some_and(|claimed| claimed.released <= standing.released) && claimed != honest
     };
-    (lives(item).into_iter().zip(lives(&honest))).any(|(claimed, honest)| {
+    item.item().lives().zip(honest.item().lives()).any(|(claimed, honest)| {
         differs(claimed.deprecated, honest.deprecated) || differs(claimed.will_break, honest.will_break)
     })
 }

@@ -79,9 +79,7 @@ impl Review {
         }
         lifecycle::stamp(&mut new.item, old_item, &self.standing, &rulings);
         // A spent `will_break` becomes an error with the version alone, which no fingerprint sees.
-        if new.item.head.life.spent_break.is_some()
-            || new.item.graph.parts.iter().any(|part| part.life.spent_break.is_some())
-        {
+        if new.item.item().lives().any(|life| life.spent_break.is_some()) {
             new.fingerprint = None;
         }
         self.next.items.push(new);

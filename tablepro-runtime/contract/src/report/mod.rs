@@ -1,18 +1,18 @@
 //! A list of changes for people and for scripts. `tablepro-contract diff` and `contract check` print the same one.
 
 pub(crate) mod blind_spots;
+mod change;
 mod drift;
 mod formats;
 mod renames;
 
-use serde_json::Value;
-
+pub use self::change::{Change, Witness};
 pub use self::drift::drift;
 pub use self::formats::{Format, printable};
 use crate::rules::{Comparison, Finding, Verdict};
 use crate::values::{Matcher, Patterns, Reading};
 use crate::witness::{self, Readings};
-use crate::{Bump, Direction, Kind, Version};
+use crate::{Bump, Version};
 
 /// Witnesses are sought for this many breaks in one item, since each search may visit all of it.
 const MOST_WITNESSES: usize = 100;
@@ -26,49 +26,10 @@ pub struct Report {
     pub next_version: Option<Version>,
 }
 
-/// One change.
-#[derive(Clone, Debug)]
-pub struct Change {
-    /// The kind of the item.
-    pub kind: Kind,
-    /// The item's name.
-    pub item: String,
-    /// Where in the item; empty for the item itself.
-    pub path: String,
-    /// The id of the rule that found it.
-    pub rule: &'static str,
-    /// What changed.
-    pub sentence: String,
-    /// What that means for clients.
-    pub verdict: Verdict,
-    /// Who is hurt; empty if nobody is.
-    pub harm: &'static str,
-    /// A value that shows the break.
-    pub witness: Option<Witness>,
-    /// For a removal, the new name that it most likely has.
-    pub renamed_to: Option<String>,
-    /// What to do about it.
-    pub help: Option<String>,
-    /// Whether it is a break that the lifecycle lets through.
-    pub admitted: bool,
-    /// For an item that came or went, the names of its parameters, by which a renamed one is known.
-    parameters: Vec<&'static str>,
-}
-
-/// A value that shows a break.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Witness {
-    /// [`Direction::Input`] for arguments that worked and now fail, [`Direction::Output`] for a result that no client
-    /// was promised.
-    pub direction: Direction,
-    /// The whole arguments, or the whole structured result.
-    pub value: Value,
-}
-
 impl Report {
     /// Sorts the changes, and suggests which removed items were renamed.
     #[inline]
-    pub fn new(mut changes: Vec<Change>) -> Self {
+    pub(crate) fn new(mut changes: Vec<Change>) -> Self {
         changes.sort_by(|one, other| (one.kind, &one.item, other.verdict).cmp(&(other.kind, &other.item, one.verdict)));
         renames::suggest_for_items(&mut changes);
         Self { changes, next_version: None }
@@ -83,21 +44,13 @@ impl Report {
 
     /// The size of step that the changes need. An undecided one counts as a break.
     #[inline]
-    pub fn bump(&self) -> Bump {
+    pub(crate) fn bump(&self) -> Bump {
         let bump = |change: &Change| if change.verdict == Verdict::Compatible { Bump::Minor } else { Bump::Boundary };
         self.changes.iter().map(bump).max().unwrap_or(Bump::Patch)
     }
 }
 
 impl Change {
-    /// A change that no comparison found, such as a new deprecation.
-    #[inline]
-    pub fn new(kind: Kind, item: &str, path: &str, rule: &'static str, sentence: String, verdict: Verdict) -> Self {
-        let (item, path) = (item.to_owned(), path.to_owned());
-        let (harm, witness, renamed_to, help, admitted, parameters) = Default::default();
-        Self { kind, item, path, rule, sentence, verdict, harm, witness, renamed_to, help, admitted, parameters }
-    }
-
     /// One change for each finding about two compiled or recorded items, in the same order.
     #[inline]
     pub fn all(comparison: &Comparison<'_>) -> Vec<Self> {

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Change;
-use crate::Node;
+use super::change::Change;
 use crate::rules::view::{At, NEW, OLD};
 use crate::rules::{Comparison, Finding, Rule, Segment};
 
@@ -23,9 +22,9 @@ struct Name<Shape> {
 #[inline]
 pub(super) fn parameters(comparison: &Comparison<'_>, finding: &Finding) -> Vec<&'static str> {
     let input = At::new(comparison.new.graph, comparison.new.head.input);
-    match (finding.rule, input.base()) {
-        (Rule::ItemAdded | Rule::ItemRemoved, Node::Object(object)) => {
-            let mut names: Vec<_> = input.graph.slice(object.fields).iter().map(|field| field.name).collect();
+    match finding.rule {
+        Rule::ItemAdded | Rule::ItemRemoved => {
+            let mut names: Vec<_> = input.fields().iter().map(|field| field.name).collect();
             names.sort_unstable();
             names
         }

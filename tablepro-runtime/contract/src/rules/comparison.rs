@@ -1,42 +1,18 @@
 //! The way into the rules, and what they hand back: findings, matched pairs and their paths.
 
 use super::facts::Facts;
-use super::view::{NEW, OLD};
-use super::walk::{Segment, Slot, Step, Walk};
-use super::{Rule, Verdict};
-use crate::{Direction, Item, Message, PartId, same_text};
+use super::step::{Segment, Slot, Step};
+use super::view::{At, NEW, OLD, Side};
+use super::walk::Walk;
+use super::{Finding, Place, Rule, Verdict};
+use crate::{Item, Message, PartId, same_text};
 
 /// A longer path keeps its root and this many segments from its end.
 const LONGEST_PATH: usize = 64;
 
-/// A place in the two items, which the comparison that it came from can write as a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(pub(crate) usize);
-
-/// One change.
-#[derive(Clone, Copy, Debug)]
-pub struct Finding {
-    /// What changed.
-    pub rule: Rule,
-    /// What that means for clients.
-    pub verdict: Verdict,
-    /// `None` for the item itself, a hint, an error code or an example.
-    pub direction: Option<Direction>,
-    /// The old part that it is about.
-    pub old_part: Option<PartId>,
-    /// The new part that it is about.
-    pub new_part: Option<PartId>,
-    /// The nearest old part at or above it; `None` where it sits at the item itself.
-    pub enclosing: Option<PartId>,
-    /// The nearest old part at or above it whose `will_break` is set.
-    pub will_break: Option<PartId>,
-    /// Where it is.
-    pub place: Place,
-}
-
 /// An old part and the new part that it became. A part of a shared type may be in several pairs.
 #[derive(Clone, Copy, Debug)]
-pub struct Pair {
+pub(crate) struct Pair {
     /// The old part.
     pub old: PartId,
     /// The new part.
@@ -55,27 +31,6 @@ pub struct Comparison<'a> {
     /// Every change.
     pub findings: &'a [Finding],
     pub(super) slots: &'a [Slot],
-}
-
-impl Finding {
-    /// Room for a finding.
-    pub const EMPTY: Self = Self::about_item(Rule::ItemAdded, Verdict::Compatible);
-
-    const fn about_item(rule: Rule, verdict: Verdict) -> Self {
-        let (old_part, new_part, enclosing, will_break) = (None, None, None, None);
-        Self { rule, verdict, direction: None, old_part, new_part, enclosing, will_break, place: Place(0) }
-    }
-
-    /// Whether it is the removal of `old_part` (a field, a variant, an alias or an error code) or of the whole item.
-    pub const fn is_removal(&self) -> bool {
-        match self.rule {
-            Rule::ItemRemoved => true,
-            Rule::FieldRemoved | Rule::VariantRemoved | Rule::AliasRemoved | Rule::ErrorRemoved => {
-                self.old_part.is_some()
-            }
-            _ => false,
-        }
-    }
 }
 
 /// Compares two versions of an item, or returns `None` if `slots` or `findings` is too short.
@@ -138,7 +93,7 @@ pub(super) const fn run<'room>(
 
 impl<'a> Comparison<'a> {
     /// Every old part that has a new one, nearest the root first.
-    pub fn pairs(self) -> impl Iterator<Item = Pair> + 'a {
+    pub(crate) fn pairs(self) -> impl Iterator<Item = Pair> + 'a {
         self.slots.iter().enumerate().filter_map(|(index, slot)| {
             Some(Pair { old: slot.step.parts[OLD]?, new: slot.step.parts[NEW]?, place: Place(index) })
         })
@@ -151,12 +106,17 @@ impl<'a> Comparison<'a> {
 
     /// Writes the path of a place: empty for the item, else such as `input.filter.range.end`, `output.books[].year`,
     /// `input.shape(circle).radius`, `input.format(xml)`, `output.counts.*`, `errors.CODE` or `hints.read_only`.
-    pub const fn write_path(&self, place: Place, message: &mut Message<'_>) {
+    pub(crate) const fn write_path(&self, place: Place, message: &mut Message<'_>) {
         self.write_segments(place.0, true, message);
     }
 
     pub(crate) const fn step(&self, index: usize) -> &'a Step {
         &self.slots[index].step
+    }
+
+    pub(crate) const fn at(&self, index: usize, side: Side) -> At<'a> {
+        let graph = if side == OLD { self.old.graph } else { self.new.graph };
+        At { graph, side, id: self.step(index).nodes[side] }
     }
 
     /// A step and those above it.

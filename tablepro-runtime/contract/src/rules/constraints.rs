@@ -1,7 +1,8 @@
 //! The rules for the constraints that only JSON Schema has. One that cannot be decided makes an uncertain gap.
 
+use super::gap::Gap;
 use super::view::At;
-use super::walk::{Gap, Walk};
+use super::walk::Walk;
 use super::{Aspect, Fit};
 use crate::{Constraint, Integer, Literal, Node, same_text};
 
@@ -128,7 +129,7 @@ impl At<'_> {
 
 impl Constraint {
     /// The JSON Schema keyword that it came from.
-    pub const fn keyword(self) -> &'static str {
+    const fn keyword(self) -> &'static str {
         match self {
             Self::MultipleOf(_) => "multipleOf",
             Self::Within(Integer { min: i128::MIN, .. }) => "maximum",

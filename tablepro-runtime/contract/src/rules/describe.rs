@@ -36,8 +36,7 @@ pub(super) const fn describe(at: At<'_>, message: &mut Message<'_>) {
 
 /// Tells one untagged object from the others.
 pub(super) const fn describe_required_fields(at: At<'_>, message: &mut Message<'_>) {
-    let Node::Object(object) = at.base() else { return };
-    let (mut fields, mut joint) = (at.graph.slice(object.fields), " with ");
+    let (mut fields, mut joint) = (at.fields(), " with ");
     while let [field, rest @ ..] = fields {
         if field.required && field.alias_of.is_none() {
             message.text(joint).code(field.name);

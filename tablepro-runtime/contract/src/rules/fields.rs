@@ -2,9 +2,10 @@
 //!
 //! A declared field is a promise in both directions, so removing one breaks even where the object stays open.
 
-use super::scalars::{gap_unless, is_within};
+use super::gap::{Gap, gap_unless};
+use super::step::{Segment, Step};
 use super::view::{At, NEW, NUMBER, Names, OLD, Side};
-use super::walk::{Gap, Segment, Step, Walk};
+use super::walk::Walk;
 use super::{Aspect, Fit, Rule, Verdict};
 use crate::{Count, DefaultValue, Entries, Literal, Node, NodeId, Object, Part, PartId, Text, same_text};
 
@@ -104,8 +105,7 @@ impl<'a> Walk<'a, '_> {
 
     const fn shares_primary_with_an_old_field(&self, index: usize, field: &Part, primary: &Part) -> bool {
         let (old, new) = (self.node(index, OLD), self.node(index, NEW));
-        let Node::Object(object) = new.base() else { return false };
-        let mut spellings = new.graph.slice(object.fields);
+        let mut spellings = new.fields();
         while let [spelling, rest @ ..] = spellings {
             if is_spelling_of(spelling, primary.name)
                 && !same_text(spelling.name, field.name)
@@ -152,7 +152,7 @@ impl<'a> Walk<'a, '_> {
             self.report(place, Rule::AliasAdded, Verdict::Compatible);
         } else if is_input
             && (field.required || self.is_newly_needed(index, None, field))
-            && !self.had_a_spelling(index, field, objects[NEW])
+            && !self.had_a_spelling(index, field)
         {
             return self.report(place, Rule::RequiredFieldAdded, Verdict::Breaking);
         } else {
@@ -190,8 +190,8 @@ impl<'a> Walk<'a, '_> {
         false
     }
 
-    const fn had_a_spelling(&self, index: usize, field: &Part, new: &Object) -> bool {
-        let mut spellings = self.graphs[NEW].slice(new.fields);
+    const fn had_a_spelling(&self, index: usize, field: &Part) -> bool {
+        let mut spellings = self.node(index, NEW).fields();
         while let [spelling, rest @ ..] = spellings {
             if spelling.alias_of.is_some()
                 && is_spelling_of(spelling, field.name)
@@ -309,7 +309,7 @@ const fn is_key(keys: At<'_>, name: &str) -> Fit {
 
 /// Whether the number of keys in `narrow` can fall outside what `wide` allows.
 const fn size_gap(at: At<'_>, narrow: &Object, wide: &Object) -> Option<Gap> {
-    if is_within(narrow.length, wide.length) {
+    if narrow.length.is_within(wide.length) {
         return None;
     }
     let (mut size, mut required, mut fields) = (narrow.length, 0, at.graph.slice(narrow.fields));
@@ -323,5 +323,5 @@ const fn size_gap(at: At<'_>, narrow: &Object, wide: &Object) -> Option<Gap> {
     if narrow.entries.is_none() && size.max > narrow.fields.len() as u64 {
         size.max = narrow.fields.len() as u64;
     }
-    gap_unless(is_within(size, wide.length), Aspect::Length)
+    gap_unless(size.is_within(wide.length), Aspect::Length)
 }

@@ -1,9 +1,11 @@
 //! The rules for what an item has beside its types: hints, the kind of its result, error codes, examples and
 //! cargo features.
 
-use super::view::{At, NEW, Names, OLD, same_option};
-use super::walk::{Segment, Step, Walk};
+use super::step::{Segment, Step};
+use super::view::{At, NEW, Names, OLD};
+use super::walk::Walk;
 use super::{Hint, Rule, Verdict};
+use crate::text::same_option;
 use crate::{Direction, Head, Kind, Output, Parts};
 
 impl Walk<'_, '_> {

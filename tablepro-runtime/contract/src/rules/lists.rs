@@ -1,9 +1,10 @@
 //! The rules for arrays and tuples.
 
 use super::Aspect;
-use super::scalars::{gap_unless, is_within};
+use super::gap::{Gap, gap_unless};
+use super::step::Segment;
 use super::view::{At, NEW, OLD};
-use super::walk::{Gap, Segment, Walk};
+use super::walk::Walk;
 use crate::{Count, List, Node, NodeId, PartId};
 
 impl Walk<'_, '_> {
@@ -33,7 +34,7 @@ impl Walk<'_, '_> {
 }
 
 const fn list_gap(lists: [&List; 2], lengths: [Count; 2], side: usize) -> Option<Gap> {
-    if !is_within(lengths[side], lengths[1 - side]) {
+    if !lengths[side].is_within(lengths[1 - side]) {
         return Gap::of(Aspect::Length);
     }
     gap_unless(lists[side].unique || !lists[1 - side].unique || lengths[side].max < 2, Aspect::Uniqueness)

@@ -12,22 +12,26 @@ mod constraints;
 mod describe;
 mod facts;
 mod fields;
+mod finding;
+mod gap;
 mod head;
 mod likeness;
 mod lists;
 mod rule;
 mod scalars;
+mod step;
 mod variants;
 pub(crate) mod view;
 mod walk;
 mod wording;
 
 pub use changes::Changes;
-pub use comparison::{Comparison, Finding, Pair, Place, added, compare, removed};
+pub use comparison::{Comparison, added, compare, removed};
 pub use facts::{Fit, Oracle};
+pub use finding::{Finding, Place};
 pub use rule::{Aspect, Hint, Rule, Verdict};
 #[cfg(feature = "cli")]
 pub(crate) use scalars::is_format_within;
-pub use walk::Slot;
+pub use step::Slot;
 #[cfg(feature = "report")]
-pub(crate) use {constraints::is_multiple, fields::is_every_key, walk::Segment};
+pub(crate) use {constraints::is_multiple, fields::is_every_key, step::Segment};

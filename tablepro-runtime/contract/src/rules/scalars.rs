@@ -1,8 +1,10 @@
 //! The rules for values with nothing inside them: types, ranges, lengths, patterns and formats.
 
-use super::view::{At, NEW, OLD, any_variant, same_option};
-use super::walk::{Gap, Walk};
+use super::gap::{Gap, gap_unless};
+use super::view::{At, NEW, OLD, any_variant};
+use super::walk::Walk;
 use super::{Aspect, Rule, Verdict};
+use crate::text::same_option;
 use crate::{Count, Integer, Literal, Node, Text, same_text};
 
 impl Walk<'_, '_> {
@@ -72,7 +74,7 @@ impl Walk<'_, '_> {
                 gap_unless(range.min <= value && value <= range.max, Aspect::Range)
             }
             (Literal::Text(value), Node::Text(text)) => {
-                if !is_within(Count::exactly(char_count(value)), text.length) {
+                if !Count::exactly(char_count(value)).is_within(text.length) {
                     Gap::of(Aspect::Length)
                 } else if is_shaped(text) {
                     let aspect = if text.pattern.is_some() { Aspect::Pattern } else { Aspect::Format };
@@ -151,14 +153,6 @@ impl Walk<'_, '_> {
     }
 }
 
-pub(super) const fn gap_unless(fits: bool, aspect: Aspect) -> Option<Gap> {
-    if fits { None } else { Gap::of(aspect) }
-}
-
-pub(super) const fn is_within(narrow: Count, wide: Count) -> bool {
-    wide.min <= narrow.min && narrow.max <= wide.max
-}
-
 const fn is_shaped(text: &Text) -> bool {
     text.pattern.is_some() || text.format.is_some()
 }
@@ -168,7 +162,7 @@ const fn text_gap(narrow: &Text, wide: &Text) -> Option<Aspect> {
         Some(Aspect::Pattern)
     } else if !is_format_within(narrow.format, wide.format) {
         Some(Aspect::Format)
-    } else if !is_within(narrow.length, wide.length) {
+    } else if !narrow.length.is_within(wide.length) {
         Some(Aspect::Length)
     } else {
         None

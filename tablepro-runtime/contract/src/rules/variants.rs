@@ -3,9 +3,11 @@
 //! Tagged variants meet by tag. Among untagged ones the likeliest is tried first, and if none suits, the likeliest is
 //! the one reported. Telling which variants are alike is the job of `likeness`.
 
+use super::gap::Gap;
 use super::likeness::{has_nested_union, is_akin, is_same_outline, likeness, shadows, splitting_field};
+use super::step::{Segment, Step};
 use super::view::{At, Kinds, NEW, NULL, Names, OLD, Variant};
-use super::walk::{Gap, Segment, Step, Walk};
+use super::walk::Walk;
 use super::{Aspect, Rule, Verdict};
 use crate::{Node, NodeId, PartId, same_text};
 

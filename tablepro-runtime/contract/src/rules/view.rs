@@ -1,5 +1,6 @@
 //! Reads one side's graph for the rules: what kind a node is, its variants, and a part by its name.
 
+use crate::text::precedes;
 use crate::{Constraint, Graph, Literal, Node, NodeId, Part, PartId, Parts, same_text};
 
 /// Which version a node belongs to; an index into every `[old, new]` pair.
@@ -222,25 +223,6 @@ impl<'a> Names<'a> {
             if precedes(self.graph.parts[middle].name, name) { low = middle + 1 } else { high = middle }
         }
         if low < self.parts.end && same_text(self.graph.parts[low].name, name) { Some(low) } else { None }
-    }
-}
-
-const fn precedes(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    while let ([first, left_rest @ ..], [second, right_rest @ ..]) = (left, right) {
-        if *first != *second {
-            return *first < *second;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    !right.is_empty()
-}
-
-pub(crate) const fn same_option(left: Option<&str>, right: Option<&str>) -> bool {
-    match (left, right) {
-        (Some(left), Some(right)) => same_text(left, right),
-        (None, None) => true,
-        _ => false,
     }
 }
 

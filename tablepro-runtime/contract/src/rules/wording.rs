@@ -1,19 +1,19 @@
 //! Puts a finding into words: what changed, and who is hurt. The compiler and the reports print the same ones.
 
 use super::describe::{describe, describe_required_fields};
-use super::view::{At, NEW, OLD, Side};
-use super::walk::Segment;
+use super::step::Segment;
+use super::view::{At, NEW, OLD};
 use super::{Aspect, Comparison, Finding, Hint, Rule, Verdict};
 use crate::{DefaultValue, Direction, Literal, Message, Output};
 
-impl<'a> Comparison<'a> {
+impl Comparison<'_> {
     /// What changed.
     pub fn sentence(&self, finding: &Finding) -> String {
         Message::build(|message| self.write_sentence(finding, message))
     }
 
     /// Writes what changed, such as "output field `books[].year` was removed".
-    pub const fn write_sentence(&self, finding: &Finding, message: &mut Message<'_>) {
+    pub(crate) const fn write_sentence(&self, finding: &Finding, message: &mut Message<'_>) {
         let index = finding.place.0;
         let step = self.step(index);
         let name = if let Segment::Field(name) | Segment::Variant(name) = step.segment { name } else { "" };
@@ -170,16 +170,11 @@ impl<'a> Comparison<'a> {
     const fn parent(&self, index: usize) -> usize {
         if let Some(parent) = self.step(index).parent { parent } else { index }
     }
-
-    pub(crate) const fn at(&self, index: usize, side: Side) -> At<'a> {
-        let graph = if side == OLD { self.old.graph } else { self.new.graph };
-        At { graph, side, id: self.step(index).nodes[side] }
-    }
 }
 
 impl Finding {
     /// Who is hurt, such as "clients that read it would get nothing"; empty for a compatible change.
-    pub const fn harm(&self) -> &'static str {
+    pub(crate) const fn harm(&self) -> &'static str {
         let is_input = matches!(self.direction, Some(Direction::Input));
         match (self.verdict, self.rule) {
             (Verdict::Compatible, _) => "",

@@ -2,11 +2,13 @@
 //! which it passes is real.
 
 pub(crate) mod formats;
+mod patterns;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+pub(crate) use self::patterns::{Matcher, Patterns};
 use crate::rules::view::At;
 use crate::rules::{Fit, is_multiple};
 use crate::{Constraint, Count, Integer, List, Literal, Node, Object, Text};
@@ -14,19 +16,6 @@ use crate::{Constraint, Count, Integer, List, Literal, Node, Object, Text};
 /// How many nodes one judgement may visit, and how deep it may go.
 const MOST_VISITS: usize = 50_000;
 const DEEPEST: usize = 400;
-
-/// A regular-expression engine.
-pub(crate) trait Patterns {
-    /// Whether `pattern` matches somewhere in `text`.
-    fn matches(&mut self, pattern: &'static str, text: &str) -> Fit;
-
-    /// A string of `inside` that is not of `outside`, if this engine can find one.
-    fn example(&mut self, inside: At<'_>, outside: Option<At<'_>>) -> Option<String>;
-}
-
-/// The engine that a server checks arguments with. It can match, but not invent a string.
-#[derive(Default)]
-pub(crate) struct Matcher(HashMap<&'static str, Option<regex_lite::Regex>>);
 
 /// What an object does with a key that it does not declare.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,19 +34,6 @@ struct Judge<'p> {
     patterns: &'p mut dyn Patterns,
     visits: usize,
     depth: usize,
-}
-
-impl Patterns for Matcher {
-    #[inline]
-    fn matches(&mut self, pattern: &'static str, text: &str) -> Fit {
-        let regex = self.0.entry(pattern).or_insert_with(|| regex_lite::Regex::new(pattern).ok());
-        regex.as_ref().map_or(Fit::Unknown, |regex| regex.is_match(text).into())
-    }
-
-    #[inline]
-    fn example(&mut self, _: At<'_>, _: Option<At<'_>>) -> Option<String> {
-        None
-    }
 }
 
 impl From<bool> for Fit {
@@ -209,7 +185,7 @@ impl Judge<'_> {
 
 #[inline]
 fn holds(count: Count, length: usize) -> Fit {
-    (count.min..=count.max).contains(&(length as u64)).into()
+    Count::exactly(length as u64).is_within(count).into()
 }
 
 /// A whole number, however it is written, as a range of one.

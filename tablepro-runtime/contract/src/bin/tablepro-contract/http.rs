@@ -8,8 +8,7 @@ use serde_json::Value;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response, Uri};
 use ureq::{Agent, Body};
 
-use crate::MOST_BYTES;
-use crate::snapshot::{Deadline, Transport, answers, method, reply_to};
+use crate::transport::{Deadline, MOST_BYTES, Transport, answers, method, reply_to};
 
 const SESSION: &str = "mcp-session-id";
 const SHOWN_CHARACTERS: usize = 1_000;

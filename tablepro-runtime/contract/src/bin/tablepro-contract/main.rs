@@ -4,6 +4,7 @@ mod family;
 mod http;
 mod snapshot;
 mod stdio;
+mod transport;
 
 use std::ffi::OsString;
 use std::fs;
@@ -17,10 +18,10 @@ use tablepro_contract::catalog::{self, Catalog};
 use tablepro_contract::report::{Format, printable};
 use tablepro_contract::rules::Verdict;
 
+use crate::transport::{Deadline, MOST_BYTES};
+
 /// The exit code for anything that leaves the question open, as it is for a mistake on the command line.
 const COULD_NOT_TELL: u8 = 2;
-/// The most that a file, or all that a server sends, may hold.
-const MOST_BYTES: u64 = 256 << 20;
 
 fn command() -> Command {
     let file = |name, help| Arg::new(name).required(true).value_parser(value_parser!(PathBuf)).help(help);
@@ -101,7 +102,7 @@ fn read_catalog(path: &Path) -> Result<Catalog, String> {
 }
 
 fn take_snapshot(matches: &ArgMatches) -> Result<ExitCode, String> {
-    let deadline = snapshot::Deadline::after(*matches.get_one("timeout").expect("it has a default"));
+    let deadline = Deadline::after(*matches.get_one("timeout").expect("it has a default"));
     let snapshot = match matches.get_one::<String>("url") {
         Some(url) => {
             snapshot::take(&mut http::Http::new(url, matches.get_many("header").into_iter().flatten(), deadline)?)?

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::snapshot::{Deadline, Transport, answers, method, reply_to};
-use crate::{MOST_BYTES, family};
+use crate::family;
+use crate::transport::{Deadline, MOST_BYTES, Transport, answers, method, reply_to};
 
 /// How long a server has to exit by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);

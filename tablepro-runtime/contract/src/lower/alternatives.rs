@@ -1,29 +1,19 @@
-//! Reads one alternative: its types, its listed values, and the keywords of strings.
-
-use std::collections::HashSet;
+//! Makes the nodes of one alternative: one for each of its types, or for each value that it lists.
 
 use serde_json::Value;
 
-use super::forms::{Form, keyword};
+use super::Lowering;
+use super::error::Lowered;
+use super::forms::{Draft, Form};
+use super::keywords::keyword;
 use super::numbers::{integers, number};
-use super::unions::Draft;
-use super::{Lowered, Lowering};
+use super::types::{
+    ARRAY, BOOLEAN, EVERY_TYPE, FRACTION, INTEGER, NULL, NUMBER, OBJECT, STRING, Types, listed_values, type_of, types,
+};
 use crate::rules::Fit;
 use crate::rules::view::At;
 use crate::values::{Reading, admits};
-use crate::{Constraint, Count, Direction, Integer, Literal, Node, NodeId, Number, Text, intern};
-
-/// A set of the types that `type` can name. `number` has both the whole and the fractional bit.
-type Types = u8;
-const NULL: Types = 1;
-const BOOLEAN: Types = 2;
-const INTEGER: Types = 4;
-const FRACTION: Types = 8;
-const NUMBER: Types = INTEGER | FRACTION;
-const STRING: Types = 16;
-const ARRAY: Types = 32;
-const OBJECT: Types = 64;
-const EVERY_TYPE: Types = 127;
+use crate::{Constraint, Direction, Integer, Literal, Node, NodeId, Number, Text, intern};
 
 impl<'s> Lowering<'s, '_> {
     #[inline]
@@ -178,7 +168,7 @@ impl<'s> Lowering<'s, '_> {
 
     #[inline]
     fn text(&mut self, form: &Form<'s>, constraints: &mut Vec<Constraint>) -> Lowered<Option<Node>> {
-        let Some(length) = count(form, "minLength", "maxLength")? else { return Ok(None) };
+        let Some(length) = form.count("minLength", "maxLength")? else { return Ok(None) };
         let mut first = [None; 2];
         for (first, name) in first.iter_mut().zip(["pattern", "format"]) {
             let mut values = form.read(name, |value| Some((value.as_str()?, value)))?;
@@ -196,62 +186,4 @@ impl<'s> Lowering<'s, '_> {
         }
         Ok(Some(Node::Text(Text { length, pattern: first[0], format: first[1] })))
     }
-}
-
-#[inline]
-fn types(form: &Form<'_>) -> Lowered<Types> {
-    let named = |name: &Value| match name.as_str()? {
-        "null" => Some(NULL),
-        "boolean" => Some(BOOLEAN),
-        "integer" => Some(INTEGER),
-        "number" => Some(NUMBER),
-        "string" => Some(STRING),
-        "array" => Some(ARRAY),
-        "object" => Some(OBJECT),
-        _ => None,
-    };
-    let each = form.read("type", |value| match value {
-        Value::Array(names) => names.iter().try_fold(0, |types, name| Some(types | named(name)?)),
-        name => named(name),
-    })?;
-    let nullable = if form.all("nullable").any(|nullable| nullable == true) { NULL } else { 0 };
-    Ok(each.into_iter().fold(EVERY_TYPE, |all, types| all & types) | nullable)
-}
-
-#[inline]
-fn type_of(value: &Value) -> Types {
-    match value {
-        Value::Null => NULL,
-        Value::Bool(_) => BOOLEAN,
-        Value::Number(_) if matches!(Literal::from_json(value), Literal::Integer(_)) => INTEGER,
-        Value::Number(_) => FRACTION,
-        Value::String(_) => STRING,
-        Value::Array(_) => ARRAY,
-        Value::Object(_) => OBJECT,
-    }
-}
-
-/// The values that every `enum` and `const` lists, each once.
-#[inline]
-fn listed_values<'s>(form: &Form<'s>) -> Lowered<Option<Vec<&'s Value>>> {
-    let mut lists = form.read("enum", |value| value.as_array().map(Vec::as_slice))?;
-    lists.extend(form.schemas.iter().filter_map(|schema| schema.get("const")).map(std::slice::from_ref));
-    let Some((first, others)) = lists.split_first() else { return Ok(None) };
-    let canonical = |value: &Value| Literal::from_json(value).to_json();
-    let others: Vec<HashSet<_>> = others.iter().map(|list| list.iter().map(canonical).collect()).collect();
-    let mut seen = HashSet::new();
-    let is_kept = |value: &&Value| {
-        let value = canonical(value);
-        others.iter().all(|list| list.contains(&value)) && seen.insert(value)
-    };
-    Ok(Some(first.iter().filter(is_kept).collect()))
-}
-
-/// The lengths that a pair of keywords allow, unless there are none.
-#[inline]
-pub(super) fn count(form: &Form<'_>, min: &'static str, max: &'static str) -> Lowered<Option<Count>> {
-    let length = |value: &Value| value.as_u64().or_else(|| value.as_f64().map(|length| length as u64));
-    let min = form.read(min, length)?.into_iter().max().unwrap_or(0);
-    let max = form.read(max, length)?.into_iter().min().unwrap_or(u64::MAX);
-    Ok((min <= max).then_some(Count { min, max }))
 }

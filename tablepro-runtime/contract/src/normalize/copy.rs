@@ -1,25 +1,23 @@
-//! Copies what a node can reach from one table into another.
+//! Copies an item out of the tables that it was built in, leaving behind what composing it used up.
 
 use crate::{Graph, GraphBuf, Head, Item, ItemBuf, Node, NodeId, Output, Part, Parts};
 
-impl GraphBuf {
-    /// An item with only the nodes and parts that it can reach.
-    pub(crate) fn copy_of(item: Item<'_>) -> ItemBuf {
-        let mut graph = Self::default();
-        let mut copy = Copier::new(item.graph, &mut graph);
-        let head = Head {
-            input: copy.node(item.head.input),
-            output: match item.head.output {
-                Output::Structured(root) => Output::Structured(copy.node(root)),
-                other => other,
-            },
-            errors: copy.parts(item.head.errors),
-            examples: copy.parts(item.head.examples),
-            ..item.head
-        };
-        copy.finish();
-        ItemBuf { head, graph }
-    }
+/// An item with only the nodes and parts that it can reach.
+pub(super) fn reachable(item: Item<'_>) -> ItemBuf {
+    let mut graph = GraphBuf::default();
+    let mut copy = Copier::new(item.graph, &mut graph);
+    let head = Head {
+        input: copy.node(item.head.input),
+        output: match item.head.output {
+            Output::Structured(root) => Output::Structured(copy.node(root)),
+            other => other,
+        },
+        errors: copy.parts(item.head.errors),
+        examples: copy.parts(item.head.examples),
+        ..item.head
+    };
+    copy.finish();
+    ItemBuf { head, graph }
 }
 
 struct Copier<'a> {
