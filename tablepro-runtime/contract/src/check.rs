@@ -2,9 +2,9 @@
 
 use crate::codec::decode_terms;
 use crate::lifecycle::{Ruling, Standing, write_waiver_path};
-use crate::normalize::{MAX_SIZE, Pending, Room, normalize};
+use crate::normalize::{MAX_SIZE, Pending, Room, doubled_name, normalize};
 use crate::rules::{self, Comparison, Finding, Slot};
-use crate::{Declaration, Link, Message, Node, Part, fingerprint, same_text};
+use crate::{Declaration, Head, Link, Message, Node, Part, fingerprint, same_text};
 
 /// Fails the build if the declaration, its `own` or an `included` one, breaks the `released` item, or if there is none.
 ///
@@ -85,12 +85,20 @@ const fn judge<const SIZE: usize>(
     let (mut pending, mut scopes) = ([Pending::Nothing; SIZE], [None; SIZE]);
     let room = Room { nodes: &mut nodes, pending: &mut pending, parts: &mut parts, scopes: &mut scopes };
     let Some(new) = normalize(declaration, room) else { return false };
+    if let Some(name) = doubled_name(new.item.graph)
+        && doubled_name(old.graph).is_none()
+    {
+        message.text("two fields are now named ").code(name).text(" on the wire in ");
+        write_item(standing, &old.head, Some(declaration), message);
+        message.text("\n  help: rename the one that was not released");
+        return true;
+    }
     let (mut slots, mut findings) = ([[Slot::EMPTY; SIZE]; 2], [Finding::EMPTY; SIZE]);
     let Some(comparison) = rules::compare(old, new.item, slots.as_flattened_mut(), &mut findings) else { return false };
     write_breaks(standing, &comparison, Some(declaration), message);
     if let Some(note) = standing.spent_note(&old, &new.item) {
         message.text(if message.is_empty() { "" } else { "\n" }).text("a spent `will_break` is still on ");
-        write_item(standing, &comparison, Some(declaration), message);
+        write_item(standing, &old.head, Some(declaration), message);
         message
             .text("\n  that release made the break, so \"")
             .text(note)
@@ -111,7 +119,7 @@ const fn write_breaks(
         if matches!(standing.rule_on(comparison, finding), Ruling::Refused) {
             if first.is_none() {
                 first = Some(finding);
-                write_item(standing, comparison, declaration, message.text("breaking change to "));
+                write_item(standing, &comparison.old.head, declaration, message.text("breaking change to "));
             }
             comparison.write_sentence(finding, message.text("\n  "));
             message.text("\n  ").text(finding.harm());
@@ -130,13 +138,8 @@ const fn write_breaks(
 }
 
 #[inline]
-const fn write_item(
-    standing: &Standing,
-    comparison: &Comparison<'_>,
-    declaration: Option<&Declaration>,
-    message: &mut Message<'_>,
-) {
-    message.text(comparison.old.head.kind.noun()).text(" ").code(comparison.old.head.name);
+const fn write_item(standing: &Standing, head: &Head, declaration: Option<&Declaration>, message: &mut Message<'_>) {
+    message.text(head.kind.noun()).text(" ").code(head.name);
     if let Some(released) = standing.released {
         message.text(", released in ").version(released);
     }

@@ -88,6 +88,10 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "choice_added",
         "@in #[serde(tag = \"by\")] enum P { A { n: u8 }, B } #[tool] fn ITEM(c: u8«|, #[arg(flatten)] p: Option<P>») {}",
     ),
+    (
+        "tag_written_twice",
+        "@out «|#[serde(tag = \"op\")]» struct A { a: u8 } @out #[serde(tag = \"op\")] enum T { A(A), B } @gives(T)",
+    ),
     ("made_generic", "@out struct S { items: Vec<u8> } @out struct G<T: Clone> { items: Vec<T> } @gives(«S|G<u8>»)"),
     (
         "mutual",
@@ -163,6 +167,16 @@ const BREAKING: &[Edit<'static>] = &[
          @in struct T { b: u8, «|#[serde(flatten, skip_serializing_if = \"P::idle\")] p: P» } @takes(T)",
     ),
     ("flattened_optional", "@out struct P { a: u8 } @out struct T { #[serde(flatten)] p: «P|Option<P>» } @gives(T)"),
+    (
+        "doubled_through_an_argument",
+        "@out struct P { z: u8«|, n: String» } @out struct G<T> { n: u8, #[serde(flatten)] t: T } @gives(Vec<G<P>>)",
+    ),
+    (
+        "doubled_by_an_alias",
+        "@in struct P { a: Option<u8> } @in struct T { «|#[serde(alias = \"a\")]» n: Option<String>, #[serde(flatten)] p: P } @takes(T)",
+    ),
+    ("doubled_by_renaming", "@out struct T { a: u8«|, #[serde(rename = \"a\")] b: String» } @gives(T)"),
+    ("doubled_tag", "@out struct P { z: u8«|, op: u8» } @out #[serde(tag = \"op\")] enum T { A(P), B } @gives(T)"),
     ("flattened_choice", "@in enum P { A(u8), B(u8) } @in struct T { n: u8, «|#[serde(flatten)] p: P» } @takes(T)"),
     (
         "struct_to_untagged_out",

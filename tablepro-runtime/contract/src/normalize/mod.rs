@@ -14,6 +14,7 @@ use crate::{
     Count, Declaration, DefaultValue, Direction, Entries, Graph, Head, Item, ItemBuf, Kind, Life, Link, List, Literal,
     Member, Node, NodeId, Object, Output, Part, Parts, Shape, Skipped, same_text,
 };
+pub(crate) use clash::doubled_name;
 pub use clash::require_distinct_names;
 use room::Bound;
 pub(crate) use room::{MAX_SIZE, Pending, Room};

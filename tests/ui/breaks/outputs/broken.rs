@@ -201,4 +201,22 @@ fn generic_argument_changed() -> (Tree<u8>, Tree<String>) {
     Default::default()
 }
 
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Envelope<T> {
+    id: u8,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Row {
+    text: String,
+    id: String,
+}
+
+#[tool]
+fn name_doubled() -> Envelope<Row> {
+    Default::default()
+}
+
 fn main() {}

@@ -195,3 +195,21 @@ struct Tree<T: Clone> {
 fn generic_argument_changed() -> (Tree<u8>, Tree<bool>) {
     Default::default()
 }
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Envelope<T> {
+    id: u8,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Row {
+    text: String,
+    row_id: String,
+}
+
+#[tool]
+fn name_doubled() -> Envelope<Row> {
+    Default::default()
+}

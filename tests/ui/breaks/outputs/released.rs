@@ -200,6 +200,23 @@ fn generic_argument_changed() -> (Tree<u8>, Tree<bool>) {
     Default::default()
 }
 
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Envelope<T> {
+    id: u8,
+    #[serde(flatten)]
+    body: T,
+}
+
+#[derive(Default, Serialize, JsonSchema, Contract)]
+struct Row {
+    text: String,
+}
+
+#[tool]
+fn name_doubled() -> Envelope<Row> {
+    Default::default()
+}
+
 fn main() -> std::process::ExitCode {
     Server::new(Catalog).run()
 }
