@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tablepro_runtime::prelude::*;
 
-catalog!(lock = "tablepro.lock", version = "0.4.0");
+catalog!(lock = "released.lock", version = "0.4.0");
 
 #[tool]
 fn removed(b: Option<u8>, a: String) {}

@@ -3,7 +3,7 @@
 
 use tablepro_runtime::prelude::*;
 
-catalog!(lock = "tablepro.lock", version = "0.4.0");
+catalog!(lock = "released.lock", version = "0.4.0");
 
 #[tool]
 fn new_name() {}

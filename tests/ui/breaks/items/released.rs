@@ -1,9 +1,9 @@
-//! The release that `tablepro.lock` records. `broken.rs` breaks each item, and `near_miss.rs` changes each safely.
+//! The release that `released.lock` records. `broken.rs` breaks each item, and `near_miss.rs` changes each safely.
 #![allow(dead_code, unused_variables)]
 
 use tablepro_runtime::prelude::*;
 
-catalog!(lock = "tablepro.lock", version = "0.4.0");
+catalog!(lock = "released.lock", version = "0.4.0");
 
 #[tool]
 fn removed() {}

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tablepro_runtime::prelude::*;
 
-catalog!(lock = "tablepro.lock", version = "0.4.0");
+catalog!(lock = "released.lock", version = "0.4.0");
 
 #[derive(Default, Serialize, JsonSchema, Contract)]
 struct Found {
