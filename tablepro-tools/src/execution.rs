@@ -13,7 +13,7 @@ use crate::kept_session::KeptSession;
 use crate::log::query_activity;
 use crate::sql::{Class, Statement, without_passwords};
 use crate::store::{HistoryEntry, Store};
-use crate::text::milliseconds;
+use crate::times::milliseconds;
 
 /// How far a statement may go.
 #[derive(Debug, Clone, Copy)]

@@ -10,7 +10,7 @@ pub struct Home(PathBuf);
 
 impl Home {
     /// Finds the folder, without creating it.
-    pub fn from_environment() -> io::Result<Self> {
+    pub(crate) fn from_environment() -> io::Result<Self> {
         let chosen = std::env::var_os("TABLEPRO_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let folder = chosen.or_else(|| Some(dirs::data_dir()?.join("tablepro-mcp")));
         folder.map(Self).ok_or_else(|| io::Error::other("there is no home folder; set TABLEPRO_HOME"))

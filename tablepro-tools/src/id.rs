@@ -20,12 +20,12 @@ impl Id {
     }
 
     /// The identifier that `name` has in every run.
-    pub fn derived_from(name: &str) -> Self {
+    pub(crate) fn derived_from(name: &str) -> Self {
         Self(Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()))
     }
 
     /// Reads the value of a tool's parameter.
-    pub fn argument(parameter: &str, value: &str) -> Result<Self> {
+    pub(crate) fn argument(parameter: &str, value: &str) -> Result<Self> {
         value.parse().map_err(|_| Error::invalid(format!("Invalid UUID for parameter: {parameter}")))
     }
 }

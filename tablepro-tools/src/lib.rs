@@ -34,6 +34,7 @@ pub mod sql;
 mod store;
 mod text;
 mod threads;
+mod times;
 mod tokens;
 mod tools;
 mod wording;

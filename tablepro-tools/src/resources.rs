@@ -13,7 +13,7 @@ use crate::engine::Place;
 use crate::error::Error;
 use crate::id::Id;
 use crate::store::{HistoryEntry, HistoryFilter};
-use crate::text::iso_time;
+use crate::times::iso_time;
 use crate::tools::connections::{ConnectionList, list_connections};
 use crate::tools::history::PastStatement;
 

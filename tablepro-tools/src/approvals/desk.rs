@@ -25,7 +25,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// Where questions wait. Clones share one open file.
 #[derive(Clone)]
-pub struct Desk {
+pub(crate) struct Desk {
     database: Database,
     log: Log,
 }

@@ -10,5 +10,5 @@ mod lease;
 mod question;
 pub(crate) mod terminal;
 
-pub use self::desk::Desk;
+pub(crate) use self::desk::Desk;
 pub(crate) use self::question::{Decision, Offer, Question};

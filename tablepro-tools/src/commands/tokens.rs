@@ -15,7 +15,7 @@ use crate::connection::Connection;
 use crate::gate::{Gate, state};
 use crate::id::Id;
 use crate::names::{connection_named, name_or_id};
-use crate::text::iso_time;
+use crate::times::iso_time;
 use crate::tokens::{Namesake, Status, Terms, Token, Tokens};
 
 #[derive(Subcommand)]

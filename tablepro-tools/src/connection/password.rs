@@ -49,12 +49,12 @@ pub enum Password {
 
 impl Password {
     /// Puts a password in the keyring.
-    pub fn keep(connection: Id, secret: &Secret) -> keyring::Result<Self> {
+    pub(crate) fn keep(connection: Id, secret: &Secret) -> keyring::Result<Self> {
         entry(connection)?.set_password(secret.expose()).map(|()| Self::Keyring)
     }
 
     /// Takes the password out of the keyring, if that is where it is.
-    pub fn forget(&self, connection: Id) -> keyring::Result<()> {
+    pub(crate) fn forget(&self, connection: Id) -> keyring::Result<()> {
         if *self == Self::Keyring { entry(connection)?.delete_credential() } else { Ok(()) }
     }
 

@@ -18,7 +18,7 @@ use crate::id::Id;
 use crate::log::query_activity;
 use crate::sql::{Class, Dialect, Statement, without_passwords};
 use crate::store::{Tab, TabContent};
-use crate::text::milliseconds;
+use crate::times::milliseconds;
 
 const PAGE_ROWS: u32 = 100;
 const QUERY_ROWS: u32 = 1_000;

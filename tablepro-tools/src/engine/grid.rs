@@ -14,7 +14,7 @@ pub struct Grid {
     /// The column names in order, duplicates included.
     pub columns: Vec<String>,
     /// The rows.
-    pub rows: Rows,
+    pub(crate) rows: Rows,
     room: usize,
 }
 
@@ -41,7 +41,7 @@ impl Sink for Grid {
 
 /// Rows of values as they go on the wire. They serialize as lists of strings and nulls.
 #[derive(Debug, Default)]
-pub struct Rows {
+pub(crate) struct Rows {
     text: String,
     /// Where each value ends in `text`, row after row; [`NULL`] for one that is not there.
     ends: Vec<usize>,

@@ -10,15 +10,18 @@ mod fetch;
 mod grid;
 mod mysql;
 mod pool;
+mod pools;
 mod postgres;
 mod reader;
 mod sqlite;
 mod structure;
 
 pub use fetch::{Cell, Cut, Outcome, Sink};
-pub use grid::{Grid, Rows};
+pub use grid::Grid;
+pub(crate) use grid::Rows;
+pub use pool::Pool;
 pub(crate) use pool::{Activity, Login};
-pub use pool::{Pool, Pools};
+pub use pools::Pools;
 pub(crate) use reader::Reader;
 pub(crate) use structure::{Column, ForeignKey, Index, TableSummary};
 

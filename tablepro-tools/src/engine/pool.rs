@@ -1,9 +1,8 @@
-//! The open sessions of each connection, and the life of one job on them.
+//! The open sessions of one connection, and the life of one job on them.
 //!
 //! A job runs in a task of its own. When its time is up or its caller stops waiting, that task is still there to stop
 //! the statement on the server, which merely dropping a future would not do.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,7 +13,6 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::{Engine, Fault, Fetch, Job, Mode, Outcome, Place, Session, Sink, Stopper, engine_for};
 use crate::connection::{Connection, Target};
 use crate::error::Error;
-use crate::id::Id;
 use crate::sql::Dialect;
 use crate::threads::lock;
 
@@ -26,44 +24,8 @@ const LOGIN_TIME: Duration = Duration::from_secs(10);
 const WAKE_TIME: Duration = Duration::from_secs(3);
 /// How long a stopped statement has to end before its session is abandoned.
 const STOP_TIME: Duration = Duration::from_secs(3);
-/// How long statements may go on once the server is stopping. The runtime waits a second longer.
-const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
 /// How long a session may go on sending unwanted rows before it is cheaper to stop it and open another.
 const DRAIN_TIME: Duration = Duration::from_millis(20);
-
-/// The pool of each connection in use.
-#[derive(Default)]
-pub struct Pools {
-    open: Mutex<HashMap<Id, Arc<Pool>>>,
-    /// Every job holds a receiver until it ends, even if its pool has been closed.
-    shutting_down: watch::Sender<bool>,
-}
-
-impl Pools {
-    /// The connection's pool. It logs in when it is first given a job.
-    pub fn get(&self, connection: &Connection) -> Arc<Pool> {
-        let new = || Arc::new(Pool::new(connection.clone(), self.shutting_down.clone()));
-        lock(&self.open).entry(connection.id).or_insert_with(new).clone()
-    }
-
-    /// When the connection was opened and last used, if it is open.
-    pub(crate) fn activity(&self, connection: Id) -> Option<Activity> {
-        *lock(&lock(&self.open).get(&connection)?.activity)
-    }
-
-    /// Closes the connection. Statements that are running go on to their end.
-    pub(crate) fn close(&self, connection: Id) {
-        lock(&self.open).remove(&connection);
-    }
-
-    /// Gives running statements a moment to end, then stops them, so that none is left on a server after the exit.
-    pub(crate) async fn shut_down(&self) {
-        if timeout(SHUTDOWN_TIME, self.shutting_down.closed()).await.is_err() {
-            self.shutting_down.send_replace(true);
-            self.shutting_down.closed().await;
-        }
-    }
-}
 
 /// The times of an open connection.
 #[derive(Debug, Clone, Copy)]
@@ -103,7 +65,7 @@ impl Login {
 type Reply = oneshot::Sender<(Result<(Fetch, Duration), Fault>, Option<Login>)>;
 
 impl Pool {
-    fn new(connection: Connection, shutting_down: watch::Sender<bool>) -> Self {
+    pub(super) fn new(connection: Connection, shutting_down: watch::Sender<bool>) -> Self {
         let engine = engine_for(connection.target.kind.dialect());
         Self {
             connection,
@@ -113,6 +75,11 @@ impl Pool {
             activity: Mutex::default(),
             shutting_down,
         }
+    }
+
+    /// `None` before its first login.
+    pub(super) fn activity(&self) -> Option<Activity> {
+        *lock(&self.activity)
     }
 
     /// The SQL that the connection speaks.

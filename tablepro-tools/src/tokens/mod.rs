@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use rusqlite::{Row, TransactionBehavior, params};
 use tablepro_runtime::Activity;
 
-pub use self::token::{Status, Terms, Token};
+pub(crate) use self::token::{Status, Terms, Token};
 use crate::database::{Database, from_json, to_json};
 use crate::error::{Error, Result};
 use crate::home::Home;
@@ -26,14 +26,14 @@ const USE_PRECISION: Duration = Duration::from_secs(60);
 
 /// The stored tokens. Clones share one open file.
 #[derive(Clone)]
-pub struct Tokens {
+pub(crate) struct Tokens {
     database: Database,
     log: Log,
 }
 
 /// What a new token does to an active one of the same name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Namesake {
+pub(crate) enum Namesake {
     /// It is not made.
     Refuse,
     /// It revokes the old one, in the same transaction.

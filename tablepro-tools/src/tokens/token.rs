@@ -13,7 +13,7 @@ use crate::id::Id;
 
 /// What a new token is to allow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Terms {
+pub(crate) struct Terms {
     /// The most that it may do.
     pub scope: Scope,
     /// The only connections that it may know of; `None` for all.
@@ -24,7 +24,7 @@ pub struct Terms {
 
 /// A token as it was when it was read.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Token {
+pub(crate) struct Token {
     /// What the activity log knows it by.
     pub id: Id,
     /// What people call it. No two active tokens share a name.
@@ -48,7 +48,7 @@ pub struct Token {
 /// Whether a token works.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub(crate) enum Status {
     /// It does.
     Active,
     /// Its time is up.

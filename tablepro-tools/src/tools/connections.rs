@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::id::Id;
 use crate::kept_session::KeptSession;
 use crate::sql::Dialect;
-use crate::text::iso_time;
+use crate::times::iso_time;
 
 #[derive(Serialize, JsonSchema, Contract)]
 pub(crate) struct ConnectionList {

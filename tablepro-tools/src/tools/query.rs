@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::execution::Bounds;
 use crate::id::Id;
 use crate::sql::{Class, Statement};
-use crate::text::milliseconds;
+use crate::times::milliseconds;
 
 const PHRASE: &str = "I understand this is irreversible";
 const DESTRUCTIVE_SECONDS: u32 = 30;
