@@ -18,6 +18,8 @@ pub struct Server {
     pub(crate) registry: Result<&'static Registry, String>,
     pub(crate) settings: Settings,
     pub(crate) command_line: CommandLine,
+    #[cfg(feature = "http")]
+    pub(crate) http: crate::http::Http,
 }
 
 /// Why a server cannot start.
@@ -32,7 +34,13 @@ impl Server {
             registry.package().clone_into(&mut settings.info.name);
             registry.version().clone_into(&mut settings.info.version);
         }
-        Self { registry, settings, command_line: CommandLine::default() }
+        Self {
+            registry,
+            settings,
+            command_line: CommandLine::default(),
+            #[cfg(feature = "http")]
+            http: crate::http::Http::default(),
+        }
     }
 
     /// Gives `value` to every function that takes a `State<T>`.
@@ -109,6 +117,21 @@ impl Server {
     /// Leaves `additionalProperties: false` out of input schemas, for clients that refuse it. Unknown keys are still refused.
     pub fn open_input_schemas(mut self) -> Self {
         self.settings.schemas.closed_objects = false;
+        self
+    }
+
+    /// Moves a number outside its declared range to the nearest bound, where the default is to refuse it.
+    ///
+    /// It is for a server that must match an API which clamps. It applies to every number of every input.
+    pub fn clamp_numbers(mut self) -> Self {
+        self.settings.clamps = true;
+        self
+    }
+
+    /// Replaces the options of the HTTP transport.
+    #[cfg(feature = "http")]
+    pub fn http(mut self, options: crate::http::Http) -> Self {
+        self.http = options;
         self
     }
 
@@ -190,6 +213,9 @@ impl Server {
         if self.settings.has(Capability::Subscriptions) {
             self.settings.capabilities.push(Capability::Resources);
         }
+        // As a state, so that a service knows nothing of its transports.
+        #[cfg(feature = "http")]
+        self.settings.states.insert(State::new(self.http));
         Ok(Service::new(registry, self.settings))
     }
 

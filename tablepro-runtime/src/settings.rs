@@ -104,8 +104,6 @@ pub(crate) struct Settings {
     pub(crate) lister: Option<Lister>,
     pub(crate) completer: Option<Completer>,
     pub(crate) companions: Vec<Companion>,
-    #[cfg(feature = "http")]
-    pub(crate) http: crate::http::Http,
 }
 
 impl Settings {

@@ -28,21 +28,10 @@ pub(crate) use self::result::inspect_result;
 use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
 pub(crate) use self::wording::nearest_name;
-use crate::Server;
 use crate::signature::{ParameterInfo, Source};
 
 /// How many arrays and objects may lie inside one another, the arguments' own object included.
 pub(crate) const MAX_DEPTH: usize = 128;
-
-impl Server {
-    /// Moves a number outside its declared range to the nearest bound, where the default is to refuse it.
-    ///
-    /// It is for a server that must match an API which clamps. It applies to every number of every input.
-    pub fn clamp_numbers(mut self) -> Self {
-        self.settings.clamps = true;
-        self
-    }
-}
 
 /// The arguments of one call.
 pub struct Arguments<'a> {

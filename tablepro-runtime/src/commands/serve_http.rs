@@ -50,7 +50,7 @@ pub(super) fn run(server: Server, root: &ArgMatches, matches: &ArgMatches) -> Fi
     let flags = matches.clone();
     // After the application's own setups, which may replace the options.
     let server = server.setup(async move |mut server, _| {
-        server.settings.http = with_chosen(std::mem::take(&mut server.settings.http), &flags);
+        server.http = with_chosen(std::mem::take(&mut server.http), &flags);
         Ok(server)
     });
     with_runtime(|runtime| {

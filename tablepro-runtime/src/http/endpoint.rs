@@ -20,7 +20,7 @@ use super::sessions::Sessions;
 use super::upload::Uploads;
 use super::{Body, Bytes, Credentials, Events, Http, Method, PATH, Rejection, Request, Response, StatusCode};
 use crate::sync::BoxFuture;
-use crate::{Caller, Service};
+use crate::{Caller, Service, State};
 
 /// A body that takes longer than this has its token checked again, or holding one back would outlast a revocation.
 const STALE_CHECK: Duration = Duration::from_millis(500);
@@ -34,6 +34,7 @@ pub struct Endpoint(Arc<Shared>);
 
 struct Shared {
     service: Service,
+    options: State<Http>,
     sessions: Arc<Sessions>,
     waiting: Arc<Waiting>,
     messages: Uploads,
@@ -57,16 +58,18 @@ impl Endpoint {
     #[must_use]
     pub fn new(service: &Service) -> Self {
         let settings = service.settings();
-        let metadata = settings.http.authenticator.as_ref().and_then(|authenticator| authenticator.published());
-        let largest = settings.limits.message_bytes.max(settings.http.limits.route_body_bytes);
+        let options = service.state::<Http>().expect("every server is built with its options");
+        let metadata = options.authenticator.as_ref().and_then(|authenticator| authenticator.published());
+        let largest = settings.limits.message_bytes.max(options.limits.route_body_bytes);
         Self(Arc::new(Shared {
             service: service.clone(),
-            sessions: Sessions::new(settings.limits.sessions, settings.http.limits.session_idle),
+            sessions: Sessions::new(settings.limits.sessions, options.limits.session_idle),
             waiting: Arc::default(),
             messages: Uploads::new(largest),
             route_bodies: Uploads::new(largest),
             metadata: metadata.as_ref().map(Published::new),
             address: OnceLock::new(),
+            options,
         }))
     }
 
@@ -98,11 +101,14 @@ impl Endpoint {
     #[must_use]
     pub fn events(&self) -> (Events, Response<Body>) {
         let mailbox = Arc::new(Mailbox::default());
-        (Events(Arc::clone(&mailbox)), exchange::until_ended(self.service().clone(), Reader(mailbox), ()))
+        (
+            Events(Arc::clone(&mailbox)),
+            exchange::until_ended(self.service().clone(), Reader(mailbox), self.options().heartbeat(), ()),
+        )
     }
 
     pub(super) fn options(&self) -> &Http {
-        &self.0.service.settings().http
+        &self.0.options
     }
 
     pub(super) fn sessions(&self) -> &Arc<Sessions> {

@@ -116,14 +116,25 @@ impl Exchange {
 }
 
 /// A stream with no request behind it. It lasts until it is ended, or the server stops.
-pub(super) fn listen(peer: &Peer, mailbox: Reader, held: Held, waiting: &Arc<Waiting>) -> Response<Body> {
+pub(super) fn listen(
+    peer: &Peer,
+    mailbox: Reader,
+    held: Held,
+    waiting: &Arc<Waiting>,
+    heartbeat: Duration,
+) -> Response<Body> {
     let (service, place) = (peer.session.service().clone(), waiting.enter(peer, &mailbox.0));
-    until_ended(service, mailbox, (place, held))
+    until_ended(service, mailbox, heartbeat, (place, held))
 }
 
 /// Streams `mailbox`, and keeps `kept` for as long.
-pub(super) fn until_ended(service: crate::Service, mailbox: Reader, kept: impl Send + 'static) -> Response<Body> {
-    let (watched, heartbeat) = (Arc::clone(&mailbox.0), service.settings().http.heartbeat());
+pub(super) fn until_ended(
+    service: crate::Service,
+    mailbox: Reader,
+    heartbeat: Duration,
+    kept: impl Send + 'static,
+) -> Response<Body> {
+    let watched = Arc::clone(&mailbox.0);
     let work = async move {
         let (_kept, mut stopping) = (kept, pin!(service.stopping()));
         poll_fn(

@@ -98,7 +98,7 @@ impl Mcp<'_> {
         }
         let peer = Peer { session: Arc::clone(&held.0.session), outlet: mailbox.clone(), caller: self.caller };
         peer.session.attach(mailbox.clone());
-        Ok(exchange::listen(&peer, Reader(mailbox), held, self.endpoint.waiting()))
+        Ok(exchange::listen(&peer, Reader(mailbox), held, self.endpoint.waiting(), self.endpoint.options().heartbeat()))
     }
 
     pub(super) fn delete(self) -> Result<Response<Body>, Rejection> {

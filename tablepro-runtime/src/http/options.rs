@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use super::auth::Authenticate;
 use super::{Authenticator, Body, Bytes, Endpoint, Request, Response};
-use crate::Server;
 use crate::sync::BoxFuture;
 
-/// The options of the HTTP transport, for [`Server::http`].
+/// The options of the HTTP transport, for [`Server::http`](crate::Server::http).
 #[must_use = "options do nothing until they are given to `Server::http`"]
 pub struct Http {
     pub(super) authenticator: Option<Box<dyn Authenticate>>,
@@ -171,13 +170,5 @@ impl Http {
 impl Route {
     pub(super) fn matches(&self, path: &str) -> bool {
         path.strip_prefix(&self.path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    }
-}
-
-impl Server {
-    /// Replaces the options of the HTTP transport.
-    pub fn http(mut self, options: Http) -> Self {
-        self.settings.http = options;
-        self
     }
 }

@@ -90,6 +90,17 @@ fn blocked_tools_hold_up_neither_earlier_responses_nor_later_calls() {
 }
 
 #[test]
+fn a_first_burst_is_paced_however_long_its_requests_are() {
+    let calls = std::thread::available_parallelism().unwrap().get() as u64 + 5;
+    for padding in [String::new(), " ".repeat(20_000)] {
+        let (mut server, started) = (Process::start(&[]), std::time::Instant::now());
+        (1..=calls).for_each(|id| server.write(call(id, "block", &json!({})) + &padding + "\n"));
+        server.request("ping", &json!({}));
+        assert!(started.elapsed().as_millis() >= 100, "{} bytes of padding", padding.len());
+    }
+}
+
+#[test]
 fn cancelled_calls_get_no_response_whether_they_wait_or_block() {
     let mut server = Process::start(&[]);
     server.call(1, "nap", &json!({ "millis": 600_000 }));
