@@ -217,12 +217,7 @@ fn both(left: &Form, right: &Form) -> Option<Form> {
                 required.append(&mut added);
                 keywords.set(keyword, names(&required));
             }
-            (bound, Some(old)) if bound.starts_with("min") && new.as_f64() > old.as_f64() => {
-                keywords.set_copy(bound, new)
-            }
-            (bound, Some(old)) if bound.starts_with("max") && new.as_f64() < old.as_f64() => {
-                keywords.set_copy(bound, new)
-            }
+            (bound, _) if bound.starts_with("min") || bound.starts_with("max") => keywords.tighten(bound, new),
             _ => {}
         }
     }

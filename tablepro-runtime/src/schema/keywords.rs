@@ -92,6 +92,15 @@ impl Keywords {
         }
     }
 
+    /// Sets a `min…` or `max…` keyword, unless it is already stricter.
+    #[inline(never)]
+    pub fn tighten(&mut self, bound: &str, value: &Value) {
+        let (old, new) = (self.at(bound).as_f64(), value.as_f64());
+        if old.is_none() || if bound.starts_with("min") { new > old } else { new < old } {
+            self.set_copy(bound, value);
+        }
+    }
+
     #[inline(never)]
     pub fn with(mut self, keyword: &str, value: Value) -> Self {
         self.set(keyword, value);

@@ -6,6 +6,7 @@ mod forms;
 mod guide;
 mod input_root;
 mod keywords;
+mod limits;
 mod portable;
 mod raw;
 mod spelling;

@@ -2,11 +2,12 @@
 
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
-use tablepro_contract::{Count, DefaultValue, Direction, Graph, Literal, Node, NodeId};
+use tablepro_contract::{DefaultValue, Direction, Literal, Node, Shape};
 
 use super::forms::Expander;
 use super::guide::leaves;
 use super::keywords::{Keywords, names};
+use super::limits::limited;
 use crate::contract::{generator, with_definitions};
 use crate::registry::Entry;
 use crate::signature::Source;
@@ -28,8 +29,13 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
         if parameter.flatten {
             flattened.push(flattenable(schema, &generator));
         } else if let Some(field) = field(parameter.name) {
-            let mut keywords = keywords_of(schema);
-            add_limits(&mut keywords, graph, field.node);
+            let member = entry.definition.declaration.parameters.iter().find(|member| member.name == parameter.name);
+            let mut keywords = match member.map(|member| member.shape.get()) {
+                Some(Shape::Limited(_, limits)) => {
+                    limited(schema.as_value(), limits, &with_definitions(Schema::default(), generator.clone()))
+                }
+                _ => keywords_of(schema),
+            };
             if !parameter.description.is_empty() {
                 keywords.set_text("description", parameter.description);
             }
@@ -90,48 +96,4 @@ fn flattenable(mut schema: Schema, generator: &SchemaGenerator) -> Value {
         *null = Keywords::typed("object").into();
     }
     schema.into()
-}
-
-/// `#[arg]` limits are in the graph alone, since schemars sees only the parameter's type.
-fn add_limits(keywords: &mut Keywords, graph: Graph<'_>, node: NodeId) {
-    match graph.nodes[node] {
-        Node::Integer(range) => {
-            for (keyword, bound) in [("minimum", range.min), ("maximum", range.max)] {
-                serde_json::Number::from_i128(bound).into_iter().for_each(|bound| keywords.set(keyword, bound.into()));
-            }
-        }
-        Node::Number(range) => {
-            for (keyword, bound) in [("minimum", range.min), ("maximum", range.max)] {
-                if bound.is_finite() {
-                    keywords.set(keyword, Literal::number(bound).to_json());
-                }
-            }
-        }
-        Node::Text(text) => {
-            add_count(keywords, "minLength", "maxLength", text.length);
-            text.pattern.inspect(|pattern| keywords.set_text("pattern", pattern));
-        }
-        Node::List(list) => {
-            if keywords.at("items").is_object() {
-                let mut items = Keywords::of(keywords.at("items"));
-                add_limits(&mut items, graph, list.rest);
-                keywords.set("items", items.into());
-            }
-            add_count(keywords, "minItems", "maxItems", list.length);
-            if list.unique {
-                keywords.set("uniqueItems", true.into());
-            }
-        }
-        Node::Object(object) => add_count(keywords, "minProperties", "maxProperties", object.length),
-        _ => {}
-    }
-}
-
-fn add_count(keywords: &mut Keywords, min: &str, max: &str, count: Count) {
-    if count.min > 0 {
-        keywords.set(min, count.min.into());
-    }
-    if count.max < u64::MAX {
-        keywords.set(max, count.max.into());
-    }
 }

@@ -11,9 +11,9 @@ use tablepro_runtime::prelude::*;
 
 catalog!(lock = "tests/types/tablepro.lock");
 
-/// `name: Type, [values that go through unchanged, or sent => received], [values that are refused];`
+/// `#[arg(…)] name: Type, [values that go through unchanged, or sent => received], [values that are refused];`
 macro_rules! cases {
-    ($($name:ident: $ty:ty, [$($sent:tt $(=> $received:tt)?),*], [$($refused:tt),*];)*) => {$(
+    ($($(#[arg $words:tt])? $name:ident: $ty:ty, [$($sent:tt $(=> $received:tt)?),*], [$($refused:tt),*];)*) => {$(
         mod $name {
             #[allow(unused_imports, clippy::wildcard_imports)]
             use super::*;
@@ -24,7 +24,7 @@ macro_rules! cases {
             }
 
             #[tablepro_runtime::tool]
-            fn $name(value: $ty) -> Echoed {
+            fn $name($(#[arg $words])? value: $ty) -> Echoed {
                 Echoed { value }
             }
 
@@ -40,6 +40,7 @@ macro_rules! cases {
 mod attributes;
 mod enums;
 mod generics;
+mod limits;
 mod optional;
 mod standard;
 

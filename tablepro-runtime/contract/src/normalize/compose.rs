@@ -3,7 +3,7 @@
 use super::room::Pending;
 use super::{Builder, object};
 use crate::{
-    Count, Direction, Entries, Integer, Life, Limits, Literal, Node, NodeId, Number, Object, Part, Parts, Text,
+    Count, Direction, Entries, Integer, Life, Limits, List, Literal, Node, NodeId, Number, Object, Part, Parts, Text,
 };
 
 impl Builder<'_> {
@@ -135,7 +135,13 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        node
+        // A limit on a union may leave nothing of a variant, as `min = 1` does of a `NonZeroI32`'s lower half.
+        match node {
+            Node::Integer(Integer { min, max }) if min > max => Node::Never,
+            Node::Number(Number { min, max }) if min > max => Node::Never,
+            Node::Text(Text { length, .. }) | Node::List(List { length, .. }) if length.min > length.max => Node::Never,
+            node => node,
+        }
     }
 
     const fn copy(&mut self, mut parts: Parts) -> Parts {
