@@ -211,6 +211,10 @@ fn both(left: &Form, right: &Form) -> Option<Form> {
                 properties.fill_in(&Keywords::of(new));
                 keywords.set(keyword, properties.into());
             }
+            ("items", Some(old)) => {
+                let both = Value::Array(vec![old.clone(), new.clone()]);
+                keywords.set(keyword, Keywords::default().with("allOf", both).into());
+            }
             ("required", Some(old)) => {
                 let (mut required, mut added) = (strings(old), strings(new));
                 added.retain(|name| !required.contains(name));

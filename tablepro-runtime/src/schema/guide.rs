@@ -1,6 +1,7 @@
 //! Finds the place in an item's graph that a piece of its schema describes, since only the graph knows lifecycles.
 
-use tablepro_contract::{Graph, Literal, Node, NodeId, PartId};
+use serde_json::Value;
+use tablepro_contract::{Graph, Literal, Node, NodeId, Object, PartId};
 
 use super::keywords::{Keywords, members};
 
@@ -31,16 +32,19 @@ pub(super) fn take_leaf(graph: Graph<'_>, leaves: &mut Vec<Leaf>, form: &Keyword
         (Node::Literal(literal), _) => form.get("const") == Some(&literal.to_json()),
         (Node::Null, "null") | (Node::Bool, "boolean") | (Node::List(_), "array") => true,
         (Node::Integer(_), "integer") | (Node::Number(_), "number") | (Node::Text(_), "string") => !form.has("const"),
-        (Node::Object(object), "object") => {
-            members(form.at("properties")).into_iter().all(|(name, schema)| match graph.find(object.fields, name) {
-                Some(field) => match (graph.nodes[graph.parts[field].node], schema.get("const")) {
-                    (Node::Literal(Literal::Text(tag)), Some(value)) => value == tag,
-                    _ => true,
-                },
-                None => object.entries.is_some(),
-            })
-        }
+        (Node::Object(object), "object") => has_fields(graph, object, form.at("properties")),
         _ => false,
     };
     leaves.iter().position(describes).map(|index| leaves.remove(index))
+}
+
+/// Whether `object` has all of these properties, and no other tag than they do.
+pub(super) fn has_fields(graph: Graph<'_>, object: Object, properties: &Value) -> bool {
+    members(properties).into_iter().all(|(name, schema)| match graph.find(object.fields, name) {
+        Some(field) => match (graph.nodes[graph.parts[field].node], schema.get("const")) {
+            (Node::Literal(Literal::Text(tag)), Some(value)) => value == tag,
+            _ => true,
+        },
+        None => object.entries.is_some(),
+    })
 }

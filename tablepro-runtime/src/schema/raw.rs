@@ -1,13 +1,13 @@
-//! An item's schemas as schemars gives them, with what `#[arg]` adds and the wrapping of results, and nothing else.
+//! An item's schemas as schemars gives them, with their limits, what `#[arg]` adds and the wrapping of results, and nothing else.
 
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
-use tablepro_contract::{DefaultValue, Direction, Literal, Node, Shape};
+use tablepro_contract::{DefaultValue, Direction, Literal, Node, Output};
 
 use super::forms::Expander;
 use super::guide::leaves;
 use super::keywords::{Keywords, names};
-use super::limits::limited;
+use super::limits::add_limits;
 use crate::contract::{generator, with_definitions};
 use crate::registry::Entry;
 use crate::signature::Source;
@@ -29,13 +29,7 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
         if parameter.flatten {
             flattened.push(flattenable(schema, &generator));
         } else if let Some(field) = field(parameter.name) {
-            let member = entry.definition.declaration.parameters.iter().find(|member| member.name == parameter.name);
-            let mut keywords = match member.map(|member| member.shape.get()) {
-                Some(Shape::Limited(_, limits)) => {
-                    limited(schema.as_value(), limits, &with_definitions(Schema::default(), generator.clone()))
-                }
-                _ => keywords_of(schema),
-            };
+            let mut keywords = keywords_of(schema);
             if !parameter.description.is_empty() {
                 keywords.set_text("description", parameter.description);
             }
@@ -49,12 +43,16 @@ pub(crate) fn raw_input_schema(entry: &Entry) -> Schema {
             properties.set(parameter.name, keywords.into());
         }
     }
-    let root = object(properties, &required);
-    if flattened.is_empty() {
-        return with_definitions(schema_of(root), generator);
+    let (mut root, is_flattened) = (object(properties, &required), !flattened.is_empty());
+    if is_flattened {
+        root.set("allOf", Value::Array(flattened));
+    }
+    let mut root = with_definitions(schema_of(root), generator);
+    add_limits(&mut root, graph, item.head.input);
+    if !is_flattened {
+        return root;
     }
     // `allOf` only comes near to flattening: a closed struct in it would refuse its neighbours' keys.
-    let root = with_definitions(schema_of(root.with("allOf", Value::Array(flattened))), generator);
     let forms = Expander::new(&root, true).expand(root.as_value(), &[], "").forms;
     let mut merged = Keywords::any_of(forms.into_iter().map(|form| form.keywords).collect());
     root.get("$defs").inspect(|definitions| merged.set_copy("$defs", definitions));
@@ -68,7 +66,11 @@ pub(crate) fn raw_output_schema(entry: &Entry) -> Option<Schema> {
     if entry.wraps_result() {
         schema = schema_of(object(Keywords::default().with("result", schema.to_value()), &["result"]));
     }
-    Some(with_definitions(schema, generator))
+    let mut root = with_definitions(schema, generator);
+    if let Output::Structured(node) = entry.item().head.output {
+        add_limits(&mut root, entry.item().graph, node);
+    }
+    Some(root)
 }
 
 fn object(properties: Keywords, required: &[&str]) -> Keywords {
@@ -90,7 +92,8 @@ fn flattenable(mut schema: Schema, generator: &SchemaGenerator) -> Value {
     {
         let name = value["$ref"].as_str().and_then(|reference| reference.rsplit('/').next());
         let mut target = Keywords::of(name.and_then(|name| generator.definitions().get(name)).unwrap_or(value));
-        if target.kind() == "object" && target.take("required").is_some() {
+        let has_variants = target.has("anyOf") || target.has("oneOf");
+        if target.kind() == "object" && (target.take("required").is_some() || !has_variants) {
             return target.into();
         }
         *null = Keywords::typed("object").into();

@@ -59,6 +59,6 @@ pub(crate) fn schemas_agree(registry: &Registry) -> Result<(), String> {
             }
         }
     }
-    let help = "help: make the `#[schemars]` attributes say what serde's do, or state the form with `#[contract(wire = Type)]`";
+    let help = "help: make the `#[schemars]` attributes say what serde's do, or state the form with `#[schemars(with = \"Type\")]`";
     if faults.is_empty() { Ok(()) } else { Err(format!("{}\n{help}", faults.join("\n"))) }
 }

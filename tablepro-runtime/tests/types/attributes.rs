@@ -144,7 +144,26 @@ struct Stated {
     elapsed: u8,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema, Contract)]
+#[serde(tag = "kind")]
+struct Tagged {
+    id: u8,
+}
+
+#[derive(Deserialize, JsonSchema, Contract)]
+struct Window {
+    offset: Option<u8>,
+    #[serde(default)]
+    size: u8,
+}
+
+#[tablepro_runtime::tool]
+fn optional_throughout(#[arg(flatten)] window: Option<Window>) -> u8 {
+    window.map_or(0, |window| window.offset.unwrap_or(window.size))
+}
+
 cases! {
+    tagged_struct: Tagged, [{"id": 1} => {"kind": "Tagged", "id": 1}], [{}];
     renamed: Renamed,
         [{"pageSize": 1, "in": 2, "type": 3} => {"pageSize": 1, "out": 2, "type": 3},
          {"pageSize": 1, "old": 2, "type": 3} => {"pageSize": 1, "out": 2, "type": 3}],

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::blind_spots::{flatten_unions, is_blind_spot};
 use crate::rules::view::OLD;
 use crate::rules::{Changes, Finding, Rule};
-use crate::{Direction, GraphBuf, Head, Item, Node, Object, Output, lower};
+use crate::{Direction, GraphBuf, Head, Item, Node, Object, Output, PartId, lower};
 
 /// Checks that `schema` allows just what the arguments or the result of `item` do. Aliases, unstable fields, opaque
-/// types, defaults, and null in an optional field are left aside.
+/// types, defaults, a struct's tag and null in an optional field are left aside.
 ///
 /// # Errors
 /// Where the two disagree, one place a line.
@@ -34,8 +34,18 @@ pub fn drift(item: Item<'_>, direction: Direction, schema: &Value) -> Result<(),
         };
         item.graph.find(*parts, graph.parts[part].name).is_some_and(|own| item.graph.parts[own].life.unstable)
     };
+    // schemars leaves out the tag that serde writes for a struct.
+    let is_unlisted_tag = |finding: &Finding| {
+        let is_constant = |part: PartId| matches!(graph.nodes[graph.parts[part].node], Node::Literal(_));
+        direction == Direction::Output
+            && finding.rule == Rule::FieldRemoved
+            && finding.old_part.is_some_and(is_constant)
+    };
     let is_drift = |finding: &&Finding| {
-        finding.rule != Rule::DefaultChanged && !is_unstable(finding) && !is_blind_spot(&comparison, finding, OLD)
+        finding.rule != Rule::DefaultChanged
+            && !is_unstable(finding)
+            && !is_unlisted_tag(finding)
+            && !is_blind_spot(&comparison, finding, OLD)
     };
     let line = |finding: &Finding| {
         format!(
