@@ -69,6 +69,8 @@ impl Desk {
             failure = asking_here => failure,
             failure = lease::keep_renewing(&self.database, "questions", posted.1) => Err(failure),
         }?;
+        // A command may exit before a dropped question has been taken off, and a person would then answer that one.
+        withdraw(self.database.clone(), posted.1).await;
         if let Some(Decision { approved, .. }) = decision {
             let entry = Activity::new("access", "access.approval").details(&question.title);
             self.log.record(&if approved { entry } else { entry.outcome("denied").level(Level::Warn) });
@@ -172,14 +174,15 @@ impl Approver for Desk {
 
 impl Drop for Posted {
     fn drop(&mut self) {
-        let (database, id) = (self.0.clone(), self.1);
-        // If this never runs, the lease runs out instead.
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(async move {
-                database.with(move |db| db.execute("DELETE FROM questions WHERE id = ?", [id])).await
-            });
+            runtime.spawn(withdraw(self.0.clone(), self.1));
         }
     }
+}
+
+/// If this fails or never runs, the lease runs out instead.
+async fn withdraw(database: Database, id: Id) {
+    let _withdrawn = database.with(move |db| db.execute("DELETE FROM questions WHERE id = ?", [id])).await;
 }
 
 /// A link may hold SQL or a client's state, so only its hash is stored.

@@ -142,6 +142,18 @@ fn import_saves_what_was_approved_and_never_a_password() {
 }
 
 #[test]
+fn a_question_that_no_one_could_answer_is_gone_when_its_command_ends() {
+    let ask_in_vain = || {
+        let machine = Machine::new();
+        machine.run(&["open", "tablepro://import?name=n&host=db&type=mysql"]).fails_with("needs a person's approval");
+        let desk = rusqlite::Connection::open(machine.home().join("approvals.db")).unwrap();
+        assert_eq!(desk.query_one("SELECT count(*) FROM questions", [], |row| row.get(0)), Ok(0));
+    };
+    // Only on a busy machine does an exit overtake the clean-up.
+    std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| (0..20).for_each(|_| ask_in_vain())))));
+}
+
+#[test]
 fn import_says_where_a_connection_goes_without_its_ssh_tunnel() {
     let machine = Machine::new();
     for (name, ssh, warns) in [("a", "ssh=1", true), ("b", "sshHost=gate", true), ("c", "ssh=0&sshHost=gate", false)] {
