@@ -198,9 +198,10 @@ pub struct Part {
     pub default: DefaultValue,
     /// Set on an input part that is another spelling of its sibling with this name.
     pub alias_of: Option<&'static str>,
-    /// Shared by the input fields of one flattened `Option`: once any is sent, so must be each that has no default.
+    /// A bit for each flattened `Option` that an input field is in, of the first 64 in its object. A field with no
+    /// default must be sent along with any other that is in all of its groups.
     /// JSON Schema does not tell it, nor does a lock from tablepro 0.1.0.
-    pub group: Option<u32>,
+    pub groups: u64,
     /// Its lifecycle words.
     pub life: Life,
 }
@@ -291,7 +292,7 @@ impl Parts {
 impl Part {
     /// A required part with no default and no lifecycle word.
     pub const fn new(name: &'static str, node: NodeId) -> Self {
-        Self { name, node, required: true, default: DefaultValue::None, alias_of: None, group: None, life: Life::NONE }
+        Self { name, node, required: true, default: DefaultValue::None, alias_of: None, groups: 0, life: Life::NONE }
     }
 }
 

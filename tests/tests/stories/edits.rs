@@ -83,6 +83,19 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "@in struct P { #[serde(alias = \"z\")] a: u8, c: u8 } @in struct Q { b: u8, d: Option<u8> }
          #[tool] fn ITEM(#[arg(flatten)] x: Option<«P|Q»>, #[arg(flatten)] y: Option<«Q|P»>) {}",
     ),
+    (
+        "group_gains_group",
+        "@in struct A { a: u8 } @in struct P { d: u8«|, #[serde(flatten)] a: Option<A>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_nested_within",
+        "@in struct A { a: u8 } @in struct P { d: u8, #[serde(flatten)] a: «A|Option<A>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_unnested",
+        "@in struct A { a: u8 } @in struct P { d: u8«, #[serde(flatten)] a: Option<A>|» }
+         #[tool] fn ITEM(#[arg(flatten)] p: Option<P>«|, #[arg(flatten)] a: Option<A>») {}",
+    ),
     ("group_made_optional", "@in struct P { a: u8, b: u8 } #[tool] fn ITEM(#[arg(flatten)] p: «P|Option<P>») {}"),
     (
         "choice_added",
@@ -155,6 +168,20 @@ const BREAKING: &[Edit<'static>] = &[
     (
         "group_joined_by_required",
         "@in struct P { a: u8«|, b: u8» } #[tool] fn ITEM(«b: u8,|» #[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_joined_through_a_group",
+        "@in struct A { a: u8 } @in struct P { d: u8«|, #[serde(flatten)] a: Option<A>» }
+         #[tool] fn ITEM(«a: Option<u8>,|» #[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_nested",
+        "@in struct A { a: u8 } @in struct P { d: u8«|, #[serde(flatten)] a: Option<A>» }
+         #[tool] fn ITEM(#[arg(flatten)] p: Option<P>«, #[arg(flatten)] a: Option<A>|») {}",
+    ),
+    (
+        "group_around_a_group_gains_required",
+        "@in struct A { a: u8 } @in struct P { «|d: u8,» #[serde(flatten)] a: Option<A> } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
     ),
     (
         "groups_merged",

@@ -40,7 +40,7 @@ pub(super) fn fold_operations(items: &mut [ItemBuf; 2], typed: Side) {
             node: if uses.len() == 1 { uses[0].node } else { graph.push(Node::Union(values)) },
             required: uses.len() == operations && uses.iter().all(|field| field.required),
             default: if has_one_default { uses[0].default } else { DefaultValue::None },
-            group: None,
+            groups: 0,
             ..uses[0]
         });
     }

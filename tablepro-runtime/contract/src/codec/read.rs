@@ -211,7 +211,7 @@ impl Reader {
                 _ => DefaultValue::Known(self.literal()),
             },
             alias_of: self.optional_text(),
-            group: if presence < 2 { None } else { Some((presence - 2) as u32) },
+            groups: presence.saturating_sub(1) as u64,
             life: self.life(),
         }
     }

@@ -215,7 +215,7 @@ impl Writer {
         self.text(part.name);
         self.size(part.node);
         // A part of a group is never required, so one word tells both.
-        self.word(part.group.map_or(part.required.into(), |group| 2 + u128::from(group)));
+        self.word(if part.groups == 0 { part.required.into() } else { 1 + u128::from(part.groups) });
         match part.default {
             DefaultValue::None => self.size(0),
             DefaultValue::Computed(_) => self.size(1),

@@ -134,9 +134,9 @@ pub(super) struct Part {
     pub unknown_default: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub alias_of: Option<String>,
-    /// Counted from 1 within its object.
+    /// The flattened `Option`s that it is in, counted from 1 within its object.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub group: Option<u32>,
+    pub groups: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub life: Life,
 }

@@ -137,7 +137,7 @@ impl Reader<'_> {
                 None => DefaultValue::None,
             },
             alias_of: kept(&record.alias_of),
-            group: record.group,
+            groups: record.groups.iter().fold(0, |bits, group| bits | 1_u64.unbounded_shl(group.wrapping_sub(1))),
             life: life(&record.life),
         })
     }

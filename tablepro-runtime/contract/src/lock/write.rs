@@ -165,7 +165,7 @@ impl Writer<'_> {
     }
 
     fn parts<'p>(&mut self, parts: impl Iterator<Item = &'p Part>, path: &str, depth: usize) -> Vec<format::Part> {
-        let mut groups = HashMap::new();
+        let mut met = Vec::new();
         let record = |part: &Part| format::Part {
             name: part.name.to_owned(),
             ty: self.refer(part.node, format!("{path}.{}", part.name).trim_end_matches('.'), depth),
@@ -173,14 +173,23 @@ impl Writer<'_> {
             default: if let DefaultValue::Known(value) = part.default { Some(value.to_json()) } else { None },
             unknown_default: matches!(part.default, DefaultValue::Computed(_)),
             alias_of: part.alias_of.map(str::to_owned),
-            group: part.group.map(|group| {
-                let next = groups.len() as u32 + 1;
-                *groups.entry(group).or_insert(next)
-            }),
+            groups: numbered(part.groups, &mut met),
             life: life(&Life { since: part.life.since.filter(|since| Some(*since) != self.since), ..part.life }),
         };
         parts.map(record).collect()
     }
+}
+
+/// Numbers the groups in the order in which their bits are `met`.
+#[inline]
+fn numbered(groups: u64, met: &mut Vec<u32>) -> Vec<u32> {
+    let has = |bit: u32| groups >> bit & 1 == 1;
+    for bit in 0..u64::BITS {
+        if has(bit) && !met.contains(&bit) {
+            met.push(bit);
+        }
+    }
+    (1..).zip(met).filter(|(_, bit)| has(**bit)).map(|(number, _)| number).collect()
 }
 
 fn range<T: PartialEq>((min, max): (T, T), unbounded: (T, T)) -> Range<T> {

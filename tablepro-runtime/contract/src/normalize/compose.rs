@@ -87,19 +87,29 @@ impl Builder<'_> {
         };
         let Node::Object(inner) = inner else { return Node::Object(outer) };
         let start = self.copy(outer.fields).start;
-        let mut added = self.copy(inner.fields);
+        let (mut added, taken) = (self.copy(inner.fields), self.group_count(outer.fields));
         while added.start < added.end {
             let part = &mut self.room.parts[added.start];
             if optional {
                 part.required = false;
                 if matches!(self.direction, Direction::Input) {
-                    part.group = or(part.group, Some(start as u32));
+                    part.groups = part.groups << 1 | 1;
                 }
             }
+            part.groups = part.groups.unbounded_shl(taken);
             part.life = inherit(part.life, life);
             added.start += 1;
         }
         object(self.parts_from(start), if inner.entries.is_some() { inner.entries } else { outer.entries })
+    }
+
+    const fn group_count(&self, mut fields: Parts) -> u32 {
+        let mut groups = 0;
+        while fields.start < fields.end {
+            groups |= self.room.parts[fields.start].groups;
+            fields.start += 1;
+        }
+        u64::BITS - groups.leading_zeros()
     }
 
     /// The node for `inner` within `limits`, to be defined later.

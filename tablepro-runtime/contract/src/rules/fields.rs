@@ -171,17 +171,17 @@ impl<'a> Walk<'a, '_> {
 
     /// Whether an input field must now be sent along with another of its group, which clients could send without it.
     const fn is_newly_needed(&self, index: usize, was: Option<&Part>, field: &Part) -> bool {
-        let (Some(group), DefaultValue::None, OLD, Node::Object(new)) =
-            (field.group, field.default, self.step(index).sender(), self.node(index, NEW).base())
+        let (1.., DefaultValue::None, OLD, Node::Object(new)) =
+            (field.groups, field.default, self.step(index).sender(), self.node(index, NEW).base())
         else {
             return false;
         };
         let (mut others, mut old) = (self.graphs[NEW].slice(new.fields), self.node(index, OLD).names());
         while let [other, rest @ ..] = others {
-            if matches!(other.group, Some(its) if its == group)
+            if is_needed_by(field, other)
                 && !is_spelling_of(other, field.name)
                 && let Some(sent) = old.find(other.name)
-                && !matches!(was, Some(was) if was_needed_by(was, &self.graphs[OLD].parts[sent]))
+                && !matches!(was, Some(was) if is_needed_by(was, &self.graphs[OLD].parts[sent]))
             {
                 return true;
             }
@@ -255,13 +255,9 @@ const fn is_never(at: At<'_>) -> bool {
     matches!(at.base(), Node::Never)
 }
 
-/// Whether a call that sent `other` had to send `field` too. Where the group is not known, that is taken on trust.
-const fn was_needed_by(field: &Part, other: &Part) -> bool {
-    match (field.default, field.group) {
-        (DefaultValue::None, Some(group)) => matches!(other.group, Some(its) if its == group),
-        (DefaultValue::None, None) => true,
-        _ => false,
-    }
+/// Whether a call that sends `other` must send `field` too. Where the groups are not known, that is taken on trust.
+const fn is_needed_by(field: &Part, other: &Part) -> bool {
+    matches!(field.default, DefaultValue::None) && field.groups & !other.groups == 0
 }
 
 const fn is_spelling_of(part: &Part, primary: &str) -> bool {
