@@ -35,7 +35,7 @@ pub(super) fn diagnose(text: &str, error: &serde_json::Error) -> LockError {
         return LockError::Conflict(index + 1);
     }
     match serde_json::from_str(text) {
-        Ok(Header { format }) if format != FORMAT => unknown_format(format),
+        Ok(Header { format }) if !(1..=FORMAT).contains(&format) => unknown_format(format),
         _ => LockError::Damaged(error.to_string()),
     }
 }
@@ -53,7 +53,7 @@ impl fmt::Display for LockError {
             ),
             Self::Newer(format) => write!(
                 formatter,
-                "is in format {format}, from a newer tablepro; this one reads format {FORMAT}\nhelp: upgrade tablepro-runtime"
+                "is in format {format}, from a newer tablepro; this one reads up to format {FORMAT}\nhelp: upgrade tablepro-runtime"
             ),
             Self::Damaged(reason) => write!(formatter, "is damaged: {reason}\nhelp: {RESTORE}"),
         }

@@ -1,4 +1,4 @@
-//! The layout of format 1. A released lock must open in every later tablepro, so this only ever gains optional keys.
+//! The layout of the file. A released lock must open in every later tablepro, so this only ever gains optional keys.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use crate::{Kind, Tombstone, Version};
 
-/// The version of the file's layout.
-pub(super) const FORMAT: u64 = 1;
+/// The latest version of the file's layout. Format 1 lacks [`Part::groups`].
+pub(super) const FORMAT: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

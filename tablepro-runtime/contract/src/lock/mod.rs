@@ -23,7 +23,7 @@ impl Lock {
             return Ok(Self::default());
         }
         match serde_json::from_str::<format::File>(text) {
-            Ok(file) if file.format == FORMAT => read::lock(file).map_err(LockError::Damaged),
+            Ok(file) if (1..=FORMAT).contains(&file.format) => read::lock(file).map_err(LockError::Damaged),
             Ok(file) => Err(unknown_format(file.format)),
             Err(error) => Err(diagnose(text, &error)),
         }

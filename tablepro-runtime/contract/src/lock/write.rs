@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use super::format::{self, FORMAT, Hint, Range, Type};
+use super::format::{self, Hint, Range, Type};
 use super::read;
 use crate::{
     Announcement, Count, DefaultValue, Direction, Graph, Integer, Kind, Life, Lock, Node, NodeId, Number, Opaque,
@@ -14,8 +14,10 @@ const MAX_INLINE_DEPTH: usize = 4;
 
 #[inline]
 pub(super) fn lock(lock: &Lock) -> format::File {
+    let has_groups = lock.items.iter().flat_map(|released| &released.item.graph.parts).any(|part| part.groups != 0);
     format::File {
-        format: FORMAT,
+        // The earliest that has its keys, so that an older tablepro reads whatever it can.
+        format: if has_groups { 2 } else { 1 },
         releases: lock.releases.clone(),
         items: lock.items.iter().map(item).collect(),
         removed: lock.removed.clone(),

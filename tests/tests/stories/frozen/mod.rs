@@ -23,6 +23,13 @@ fn its_source_checks_clean_and_keeps_its_dates_and_fingerprints() {
 
     project.release("0.4.1");
     let [before, after] = [LOCK, &project.read("tablepro.lock")].map(|text| Lock::parse(text).unwrap());
+    // Only the groups of `lend` need format 2.
+    assert!(after.render().contains("\"format\": 2,"));
+    let mut without_groups = after.clone();
+    without_groups.items.retain(|released| released.item.head.name != "lend");
+    assert!(without_groups.render().contains("\"format\": 1,"));
+    project.run("contract check").succeeds_with(&["No change to the contract"]);
+
     let fingerprints = |lock: &Lock| Vec::from_iter(lock.items.iter().map(|released| released.fingerprint));
     let kept =
         fingerprints(&before).into_iter().zip(fingerprints(&after)).filter(|(old, new)| old.is_some() && old == new);
