@@ -74,6 +74,15 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "@in struct P { a: u8, b: u8«|, c: Option<u8>» } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
     ),
     (
+        "group_field_defaulted",
+        "@in struct P { a: u8, «|#[serde(default)]» b: u8 } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "default_value_renamed",
+        "@in enum E { «A|#[serde(alias = \"A\")] Z», B }
+         #[tool] fn ITEM(#[arg(default = E::«A|Z»)] e: E, #[arg(default = Some(E::«A|Z»))] f: Option<E>) {}",
+    ),
+    (
         "group_split",
         "@in struct P { a: u8 } @in struct Q { b: u8 } @in struct R { b: u8, a: u8 }
          #[tool] fn ITEM(«#[arg(flatten)] r: Option<R>|#[arg(flatten)] p: Option<P>, #[arg(flatten)] q: Option<Q>») {}",
@@ -180,8 +189,17 @@ const BREAKING: &[Edit<'static>] = &[
          #[tool] fn ITEM(#[arg(flatten)] p: Option<P>«, #[arg(flatten)] a: Option<A>|») {}",
     ),
     (
-        "group_around_a_group_gains_required",
-        "@in struct A { a: u8 } @in struct P { «|d: u8,» #[serde(flatten)] a: Option<A> } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+        "group_never_absent",
+        "@in struct P { #[serde(default)] a: u8, «|#[serde(default)]» b: u8 } #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "group_default_changed",
+        "@in #[derive(Default)] enum K { «#[default] A, B|A, #[default] B» } @in struct P { a: u8, #[serde(default)] k: K }
+         #[tool] fn ITEM(#[arg(flatten)] p: Option<P>) {}",
+    ),
+    (
+        "default_value_renamed_and_moved",
+        "@in enum E { «A|#[serde(alias = \"A\")] Z», B } #[tool] fn ITEM(#[arg(default = E::«A|B»)] e: E) {}",
     ),
     (
         "groups_merged",
@@ -437,6 +455,19 @@ fn assert_each_is_named(edits: &[Edit<'_>], printed: &str, mention: impl Fn(&str
 #[test]
 fn refactorings_that_keep_the_wire_compile_and_can_be_released() {
     edited("story_compatible_edits", COMPATIBLE).release("0.2.0");
+}
+
+#[test]
+fn a_default_in_a_flattened_option_applies_only_while_another_field_is_required() {
+    let project = Project::new("story_group_default", "0.1.0");
+    project.set_items(
+        "#[derive(Debug, Deserialize, JsonSchema, Contract)] struct P { a: u8, #[serde(default)] b: u8 }
+         #[derive(Debug, Deserialize, JsonSchema, Contract)] struct Q { #[serde(default)] c: u8 }
+         #[tool] fn show(#[arg(flatten)] p: Option<P>, #[arg(flatten)] q: Option<Q>) -> String { format!(\"{p:?} {q:?}\") }",
+    );
+    project.run("call show").succeeds_with(&["None Some(Q { c: 0 })"]);
+    project.run("call show a=1").succeeds_with(&["Some(P { a: 1, b: 0 })"]);
+    project.run("call show a=1 b=2").succeeds_with(&["Some(P { a: 1, b: 2 })"]);
 }
 
 #[test]

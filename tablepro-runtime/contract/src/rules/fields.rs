@@ -72,8 +72,12 @@ impl<'a> Walk<'a, '_> {
             (false, false) if self.is_newly_needed(index, Some(old), primary) => {
                 self.report(place, Rule::MadeRequired, Verdict::Breaking);
             }
-            (false, false) if side == OLD && !same_default(old.default, primary.default) => {
-                self.report(place, Rule::DefaultChanged, Verdict::Breaking);
+            (false, false) if side == OLD && !self.keeps_default(old, primary) => {
+                if self.was_sent_wherever_defaulted(index, old, primary) {
+                    self.report_surplus(place, NEW, Rule::MadeOptional, true);
+                } else {
+                    self.report(place, Rule::DefaultChanged, Verdict::Breaking);
+                }
             }
             _ => {}
         }
@@ -96,7 +100,7 @@ impl<'a> Walk<'a, '_> {
                 let place = self.push(step);
                 if !was.required && is.required {
                     self.report(place, Rule::MadeRequired, Verdict::Breaking);
-                } else if !was.required && !same_default(was.default, is.default) {
+                } else if !was.required && !self.keeps_default(was, is) {
                     self.report(place, Rule::DefaultChanged, Verdict::Breaking);
                 }
             }
@@ -188,6 +192,38 @@ impl<'a> Walk<'a, '_> {
             others = rest;
         }
         false
+    }
+
+    /// Whether a field's new default applies only beside another of its group, which could not be sent without it.
+    /// A group in which every field has a default is never `None`.
+    const fn was_sent_wherever_defaulted(&self, index: usize, was: &Part, field: &Part) -> bool {
+        let (mut others, mut old) = (self.node(index, NEW).fields(), self.node(index, OLD).names());
+        while let [other, rest @ ..] = others {
+            if field.groups != 0
+                && other.groups == field.groups
+                && matches!((other.default, other.alias_of), (DefaultValue::None, None))
+                && let Some(sent) = old.find(other.name)
+                && is_needed_by(was, &self.graphs[OLD].parts[sent])
+            {
+                return true;
+            }
+            others = rest;
+        }
+        false
+    }
+
+    /// Whether leaving a field out means what it did. An enum's value may have been renamed, with an alias.
+    const fn keeps_default(&self, was: &Part, field: &Part) -> bool {
+        if let (DefaultValue::Known(Literal::Text(old)), DefaultValue::Known(Literal::Text(new))) =
+            (was.default, field.default)
+            && let values = (At { graph: self.graphs[NEW], side: NEW, id: field.node })
+            && values.is_union()
+            && let Some(value) = values.names().find(old)
+            && is_spelling_of(&values.graph.parts[value], new)
+        {
+            return true;
+        }
+        same_default(was.default, field.default)
     }
 
     const fn had_a_spelling(&self, index: usize, field: &Part) -> bool {
