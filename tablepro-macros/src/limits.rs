@@ -21,23 +21,6 @@ pub enum Owner {
     Schemars,
 }
 
-/// The words that only some types can take, with the `Need` that says which, and its name.
-pub const NEEDS: [(&[&str], &str, &str); 4] = [
-    (&["range"], "Number", "a number"),
-    (&["length", "inner"], "Length", "a string, a list or a map"),
-    (&["pattern", "regex", "email", "url", "ip", "ipv4", "ipv6"], "Text", "a string"),
-    (&["flatten"], "Fields", "a struct, a map or an enum with fields"),
-];
-
-/// Refuses a literal default that the `range` among `words` leaves out.
-pub fn check_default(default: &Expr, words: &Words, errors: &mut Errors) {
-    let Some(range) = words.peek("range") else { return };
-    let [min, max] = bounds(range, Owner::Schemars, &mut Errors::default()).map(|bound| float(&bound?));
-    if float(default).is_some_and(|value| min.is_some_and(|min| value < min) || max.is_some_and(|max| value > max)) {
-        errors.add(default, "this default lies outside the parameter's own range", "change one of them");
-    }
-}
-
 fn float(number: &Expr) -> Option<f64> {
     written_value(number)?.to_json().as_f64()
 }

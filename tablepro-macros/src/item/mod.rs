@@ -4,6 +4,7 @@ mod attribute;
 mod docs;
 mod example;
 mod expand;
+mod requirements;
 mod signature;
 mod template;
 

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, FnArg, ItemFn, LitStr, Pat, PatType, ReturnType, Safety, Type};
 use tablepro_contract::Kind;
 
-use super::docs;
+use super::{docs, requirements};
 use crate::default::{self, Written};
 use crate::errors::Errors;
 use crate::life::{Life, refuse_flattened_replacement, replacements};
@@ -110,13 +110,26 @@ impl Parameter {
 
         let opaque = words.flag("opaque", errors).is_some();
         let carrier = carrier(&ty, opaque);
-        let requirements = requirements(&words, &carrier);
+        let name = words.text("name", "wire_name", errors).map(|name| name.value());
+        let name = name.or_else(|| ident(&pattern).map(|ident| ident.unraw().to_string()));
+        let requirements = requirements::of(&words, &carrier, name.as_deref().unwrap_or_default());
         let flatten = words.flag("flatten", errors);
         if let Some(word) = flatten.as_ref().filter(|_| opaque) {
             errors.add(word, FLATTENED_OPAQUE, "take a type of your own that derives `Contract`");
         }
-        let name = words.text("name", "wire_name", errors).map(|name| name.value());
-        let name = name.or_else(|| ident(&pattern).map(|ident| ident.unraw().to_string()));
+        match requirements::first_limit(&words) {
+            Some(key) if opaque => errors.add(
+                key,
+                format!("`{key}` cannot limit an opaque parameter, whose form is its `JsonSchema` alone"),
+                "remove it, or take a type with `Contract` and remove `opaque`",
+            ),
+            Some(key) if flatten.is_some() => errors.add(
+                key,
+                format!("`{key}` cannot limit a flattened parameter, whose keys stand among the others"),
+                "remove it, or remove `flatten`",
+            ),
+            _ => {}
+        }
         if name.is_none() && flatten.is_none() && !looks_injected(&ty) {
             errors.add(
                 &pattern,
@@ -128,9 +141,6 @@ impl Parameter {
         let aliases = words.all("alias").into_iter().filter_map(|word| word.assigned::<LitStr>("\"old_name\"", errors));
         let aliases = aliases.map(|alias| alias.value()).collect();
 
-        if let Some(default) = words.peek("default").and_then(|word| word.assigned("", &mut Errors::default())) {
-            limits::check_default(&default, &words, errors);
-        }
         let shape = quote_spanned!(ty.span()=> <#carrier as __tp::Parameter>::SHAPE);
         let mut member = Member::new(&name, limits::apply(shape, &mut words, Owner::Tablepro, errors));
         let mut default = None;
@@ -190,16 +200,6 @@ impl Parameter {
         let gates = &self.gates;
         std::iter::once(self.member.clone()).chain(aliases).map(|member| quote!(#(#gates)* #member,)).collect()
     }
-}
-
-fn requirements(words: &Words, carrier: &TokenStream) -> Vec<TokenStream> {
-    let requirement = |(keys, need, noun): (&[&str], &str, &str)| {
-        let key = &keys.iter().find_map(|key| words.peek(key))?.key;
-        let (need, message) =
-            (Ident::new(need, key.span()), format!("`{key}` applies only to {noun}\n  help: remove it"));
-        Some(quote_spanned!(key.span()=> const _: () = __tp::require::<#carrier>(__tp::Need::#need, #message);))
-    };
-    limits::NEEDS.into_iter().filter_map(requirement).collect()
 }
 
 fn carrier(ty: &Type, opaque: bool) -> TokenStream {

@@ -10,7 +10,7 @@ pub use core::result::Result::Ok;
 pub use defaults::{Constant, Sample, Sendable, Serializable, Unreadable, Unserializable, bound, convert, known_or};
 pub use inventory;
 pub use lookup::*;
-pub use requirements::{Need, require};
+pub use requirements::{Need, require, require_default_in_range, require_own_limits_kept};
 pub use serde_json::Value;
 pub use serde_json::value::Serializer as ValueSerializer;
 pub use tablepro_contract::lifecycle::{Standing, Waiver};

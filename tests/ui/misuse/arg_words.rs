@@ -15,6 +15,9 @@ fn patterns(#[arg(pattern = "(?<=a)b")] _a: String, #[arg(pattern = String::new(
 fn same_name(_a: u8, #[arg(name = "_a")] _b: u8) {}
 
 #[tool]
-fn default_out_of_range(#[arg(default = 0, range(min = 1))] _a: u8) {}
+fn limited_opaque(#[arg(opaque, length(max = 1))] _a: Vec<u8>) {}
+
+#[tool]
+fn limited_flattened(#[arg(flatten, length(max = 2))] _a: std::collections::BTreeMap<String, u8>) {}
 
 fn main() {}

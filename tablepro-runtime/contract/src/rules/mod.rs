@@ -30,8 +30,7 @@ pub use comparison::{Comparison, added, compare, removed};
 pub use facts::{Fit, Oracle};
 pub use finding::{Finding, Place};
 pub use rule::{Aspect, Hint, Rule, Verdict};
-#[cfg(feature = "cli")]
-pub(crate) use scalars::is_format_within;
+pub use scalars::is_format_within;
 pub use step::Slot;
 #[cfg(feature = "report")]
 pub(crate) use {constraints::is_multiple, fields::is_every_key, step::Segment};

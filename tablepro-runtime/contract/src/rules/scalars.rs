@@ -170,7 +170,7 @@ const fn text_gap(narrow: &Text, wide: &Text) -> Option<Aspect> {
 }
 
 /// Whether every string of one format has another.
-pub(crate) const fn is_format_within(narrow: Option<&str>, wide: Option<&str>) -> bool {
+pub const fn is_format_within(narrow: Option<&str>, wide: Option<&str>) -> bool {
     const SUBSETS: &[(&str, &str)] = &[
         ("uri", "uri-reference"),
         ("uri", "iri"),
