@@ -28,6 +28,12 @@ pub fn written_value(expression: &Expr) -> Option<Literal> {
     }
 }
 
+/// The `value` of `Some(value)`.
+pub fn inside_some(expression: &Expr) -> Option<&Expr> {
+    let Expr::Call(call) = expression else { return None };
+    call.args.first().filter(|_| matches!(&*call.func, Expr::Path(path) if path.path.is_ident("Some")))
+}
+
 /// Whether const evaluation can work it out: it calls nothing.
 pub fn is_constant(expression: &Expr) -> bool {
     match expression {

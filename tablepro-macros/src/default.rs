@@ -5,9 +5,10 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprLit, Lit, Type};
+use tablepro_contract::Literal;
 
-use crate::constant::{is_constant, written_value};
-use crate::runtime::literal;
+use crate::constant::{inside_some, is_constant, written_value};
+use crate::runtime::{literal, optional};
 
 /// A `DefaultValue` that calls `value`, an expression, at run time.
 pub fn computed(value: &TokenStream) -> TokenStream {
@@ -49,17 +50,26 @@ impl Written<'_> {
     /// The fields of `Details` that describe it.
     pub fn details(&self) -> Vec<TokenStream> {
         let Self { expression, ty } = self;
-        if let Some(value) = written_value(expression) {
+        let held = inside_some(expression).zip(optional(ty));
+        let held_value = held.and_then(|(value, _)| written_value(value));
+        // What any other literal in a `Some` is on the wire depends on its type.
+        let exact = held_value.filter(|value| matches!(value, Literal::Integer(_) | Literal::Bool(_)));
+        if let Some(value) = written_value(expression).or(exact) {
             let value = literal(value);
             return vec![quote!(default: __tp::DefaultValue::Known(#value))];
         }
         let computed = computed(&self.value());
-        if !is_constant(expression) {
-            return vec![quote!(default: #computed)];
-        }
+        let (constant, ty) = match (held, held_value) {
+            (Some((_, ty)), Some(Literal::Text(text))) => (quote!(#text), ty),
+            (Some((value, ty)), _) if held_value.is_some() || matches!(value, Expr::Path(_)) => {
+                (quote!({ let __held: #ty = #value; __held }), ty)
+            }
+            _ if is_constant(expression) => (quote!(#expression), *ty),
+            _ => return vec![quote!(default: #computed)],
+        };
         let mut details = vec![quote!(default: {
             use __tp::Unreadable as _;
-            __tp::known_or(<__tp::Constant<#ty>>::READER.read(#expression), #computed)
+            __tp::known_or(<__tp::Constant<#ty>>::READER.read(#constant), #computed)
         })];
         if let Expr::Path(path) = expression
             && let Some(last) = path.path.segments.last()

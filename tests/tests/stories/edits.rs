@@ -126,6 +126,18 @@ const COMPATIBLE: &[Edit<'static>] = &[
     ),
     ("constant_default", "const N: u32 = 4 * 5; #[tool] fn ITEM(#[arg(default = «20|N»)] n: u32) {}"),
     (
+        "computed_default_written_out",
+        "fn same<T>(value: T) -> T { value }
+         #[tool] fn ITEM(
+             #[arg(default = «same(Some(3))|Some(3)»)] a: Option<u8>,
+             #[arg(default = «same(Some(0.123456789))|Some(0.123456789)»)] b: Option<f32>,
+             #[arg(default = «same(Some(2.0))|Some(2.0)»)] c: Option<f64>,
+             #[arg(default = «same(Some('x'))|Some('x')»)] d: Option<char>,
+             #[arg(default = «same(Some(\"x\".into()))|Some(\"x\".into())»)] e: Option<String>,
+             #[arg(default = «same(Some(None))|Some(None)»)] f: Option<Option<u8>>,
+         ) {}",
+    ),
+    (
         "whole_float_default",
         "#[tool] fn ITEM(#[arg(default = «1.0|1f64»)] n: f64, #[arg(«default|default = 0.0»)] m: f32) {}",
     ),
@@ -263,6 +275,9 @@ const BREAKING: &[Edit<'static>] = &[
         "@out struct A<T> { b: Option<Box<B<T>>> } @out struct B<T> { a: Vec<A<T>>, t: «T|Option<T>» } @gives(A<u8>)",
     ),
     ("constant_changed", "const N: u32 = «20|21»; #[tool] fn ITEM(#[arg(default = N)] n: u32) {}"),
+    ("some_changed", "#[tool] fn ITEM(#[arg(default = Some(«3|4»))] n: Option<u8>) {}"),
+    ("some_text_changed", "#[tool] fn ITEM(#[arg(default = Some(\"«a|b»\".into()))] n: Option<String>) {}"),
+    ("some_constant_changed", "const N: f64 = «0.5|0.25»; #[tool] fn ITEM(#[arg(default = Some(N))] n: Option<f64>) {}"),
     ("float_constant_changed", "const N: f32 = «0.5|0.25»; #[tool] fn ITEM(#[arg(default = N as f64)] n: f64) {}"),
     ("bound_changed", "const N: usize = «20|19»; @in struct T { #[schemars(length(max = N))] a: String } @takes(T)"),
     (
