@@ -13,11 +13,12 @@ mod repair;
 mod result;
 mod rules;
 mod scalar;
+mod share;
 mod slot;
 mod variants;
 mod wording;
 
-use tablepro_contract::{Item, NodeId, PartId};
+use tablepro_contract::{Item, Member, NodeId, PartId};
 
 use self::checker::{Checker, Effort, Halt, Removals};
 pub(crate) use self::cursor::{Broken, Cursor};
@@ -28,6 +29,7 @@ pub(crate) use self::result::inspect_result;
 use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
 pub(crate) use self::wording::nearest_name;
+use crate::definition::Definition;
 use crate::signature::{ParameterInfo, Source};
 
 /// How many arrays and objects may lie inside one another, the arguments' own object included.
@@ -36,6 +38,7 @@ pub(crate) const MAX_DEPTH: usize = 128;
 /// The arguments of one call.
 pub struct Arguments<'a> {
     parameters: &'a [ParameterInfo],
+    declared: &'a [Member],
     removals: Removals<'a>,
     rules: Rules<'a>,
     input: NodeId,
@@ -53,13 +56,14 @@ impl<'a> Arguments<'a> {
     /// `json` starts with the arguments and may run on to the end of the message.
     pub(crate) fn new(
         item: Item<'a>,
-        parameters: &'a [ParameterInfo],
+        definition: &'a Definition,
         removals: Removals<'a>,
         json: &'a str,
         clamps: bool,
     ) -> Self {
         let (rules, input) = (Rules(item.graph), item.head.input);
-        Self { parameters, removals, rules, input, json, clamps, consumed: 0, announced: Vec::new() }
+        let (parameters, declared) = (definition.parameters, definition.declaration.parameters);
+        Self { parameters, declared, removals, rules, input, json, clamps, consumed: 0, announced: Vec::new() }
     }
 
     /// Fills the slot of each argument that was sent. There is one slot for each of the function's parameters.
@@ -109,9 +113,10 @@ impl<'a> Arguments<'a> {
                 .taken
                 .extend(parameters.iter().filter(|parameter| is_plain(parameter)).map(|plain| plain.name));
         }
+        let mut shapes = self.declared.iter().filter(|member| share::is_flattened(member)).map(|member| member.shape);
         for (_, slot) in parameters.iter().zip(slots).filter(|(parameter, _)| parameter.flatten) {
             (reader.cursor, reader.node, reader.flattening) = (start, self.input, true);
-            reader.share.absent = false;
+            (reader.share.shape, reader.share.absent) = (shapes.next(), false);
             match slot.fill(reader) {
                 Err(_) if reader.share.absent => {
                     (reader.cursor, reader.node) = (start, self.input);

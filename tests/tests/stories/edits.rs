@@ -486,6 +486,22 @@ fn a_default_in_a_flattened_option_applies_only_while_another_field_is_required(
 }
 
 #[test]
+fn a_flattened_option_is_absent_beside_the_keys_of_later_parameters() {
+    let project = Project::new("story_group_order", "0.1.0");
+    let items = "@in struct A { a: u8 } @in struct P<T> { d: u8, #[serde(flatten)] t: Option<T> }
+         @in #[serde(tag = \"op\")] enum E { X { x: u8 }, Y } @in struct Q { c: u8 }
+         #[tool] fn show(#[arg(flatten)] p: Option<P<A>>, #[arg(flatten)] e: Option<E>, #[arg(flatten)] q: Q) -> String {
+             format!(\"{p:?} {e:?} {q:?}\")
+         }";
+    project.set_items(&items.replace("@in", "#[derive(Debug, Deserialize, JsonSchema, Contract)]"));
+    project.run("call show c=1").succeeds_with(&["None None Q { c: 1 }"]);
+    project.run("call show c=1 op=Y").succeeds_with(&["None Some(Y) Q { c: 1 }"]);
+    project.run("call show c=1 d=2").succeeds_with(&["Some(P { d: 2, t: None }) None Q { c: 1 }"]);
+    project.run("call show c=1 a=2").fails_with(&["missing field `d`"]);
+    project.run("call show c=1 op=X").fails_with(&["missing argument `x`"]);
+}
+
+#[test]
 fn edits_that_break_the_wire_do_not_compile() {
     let ran = edited("story_breaking_edits", BREAKING).cargo("check");
     assert_each_is_named(BREAKING, &ran.stderr, |name| format!("{name}`, released in 0.1.0"));

@@ -18,6 +18,7 @@ use super::cursor::{Broken, Cursor};
 use super::keys::{Key, Keys};
 use super::rules::{Announced, Rules, count_fits, float_fits, text_fits};
 use super::scalar::{Number, Scalar, first_repeat};
+use super::share::Share;
 use super::{MAX_DEPTH, variants};
 
 /// Why reading stopped: in the words of the type that refused a value, or with none if the graph did.
@@ -32,17 +33,6 @@ enum Primitive {
     Unsigned(u64),
     Signed(i64),
     Float(f64),
-}
-
-/// Which keys of the arguments are left for the flattened parameter that is being read.
-#[derive(Default)]
-pub(super) struct Share {
-    /// The keys of plain parameters and of flattened ones read earlier.
-    pub taken: Vec<&'static str>,
-    /// The keys that this one's type asked for by name, if it did.
-    pub wanted: Option<&'static [&'static str]>,
-    /// Whether this one is an `Option` that has been given no key so far.
-    pub absent: bool,
 }
 
 /// Deserializes checked values.
@@ -322,14 +312,6 @@ impl<'a> Reader<'a> {
             _ => "number",
         };
         serde::de::Error::invalid_type(Unexpected::Other(kind), expected)
-    }
-}
-
-impl Share {
-    fn claim(&mut self, key: &str) -> bool {
-        let is_own = !self.taken.contains(&key) && self.wanted.is_none_or(|wanted| wanted.contains(&key));
-        self.absent &= !is_own;
-        is_own
     }
 }
 
