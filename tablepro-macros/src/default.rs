@@ -61,6 +61,8 @@ impl Written<'_> {
         let computed = computed(&self.value());
         let (constant, ty) = match (held, held_value) {
             (Some((_, ty)), Some(Literal::Text(text))) => (quote!(#text), ty),
+            // A `String` is read from a `&str`, which a constant inside `Some` cannot be.
+            (Some((_, Type::Path(ty))), _) if ty.path.is_ident("String") => return vec![quote!(default: #computed)],
             (Some((value, ty)), _) if held_value.is_some() || matches!(value, Expr::Path(_)) => {
                 (quote!({ let __held: #ty = #value; __held }), ty)
             }

@@ -79,7 +79,8 @@ fn bind_entry(context: &Context, entry: &'static Entry, json: &str) -> (Bound, O
     }
     let settings = context.service().settings();
     let removals = |name: &str| entry.removed_input(name).map(|tombstone| tombstone.message.clone());
-    let mut arguments = Arguments::new(entry.checked_item(), entry.definition, &removals, json, settings.clamps);
+    let (parameters, declared) = (entry.definition.parameters, entry.definition.declaration.parameters);
+    let mut arguments = Arguments::new(entry.checked_item(), parameters, declared, &removals, json, settings.clamps);
     let job = match catch_unwind(AssertUnwindSafe(|| (entry.definition.bind)(&mut arguments, context))) {
         Ok(bound) => bound.map_err(|refusal| CallError::new(CallError::INVALID_ARGUMENTS, refusal.to_string())),
         Err(_) => Err(panicked()),

@@ -29,7 +29,6 @@ pub(crate) use self::result::inspect_result;
 use self::rules::Rules;
 pub use self::slot::{Argument, Injected, Slot};
 pub(crate) use self::wording::nearest_name;
-use crate::definition::Definition;
 use crate::signature::{ParameterInfo, Source};
 
 /// How many arrays and objects may lie inside one another, the arguments' own object included.
@@ -56,13 +55,13 @@ impl<'a> Arguments<'a> {
     /// `json` starts with the arguments and may run on to the end of the message.
     pub(crate) fn new(
         item: Item<'a>,
-        definition: &'a Definition,
+        parameters: &'a [ParameterInfo],
+        declared: &'a [Member],
         removals: Removals<'a>,
         json: &'a str,
         clamps: bool,
     ) -> Self {
         let (rules, input) = (Rules(item.graph), item.head.input);
-        let (parameters, declared) = (definition.parameters, definition.declaration.parameters);
         Self { parameters, declared, removals, rules, input, json, clamps, consumed: 0, announced: Vec::new() }
     }
 

@@ -124,6 +124,10 @@ const COMPATIBLE: &[Edit<'static>] = &[
         "untagged_expression",
         "@in #[serde(untagged)] enum E { All { all: Vec<E> }, Any { any: Vec<E> }, Not { not: Box<E> }, Is { is: u8«|, fold: Option<bool>» } } @takes(E)",
     ),
+    (
+        "string_constant_in_some",
+        "const NONE: String = String::new(); #[tool] fn ITEM(#[arg(default = Some(«String::new()|NONE»))] s: Option<String>) {}",
+    ),
     ("constant_default", "const N: u32 = 4 * 5; #[tool] fn ITEM(#[arg(default = «20|N»)] n: u32) {}"),
     (
         "computed_default_written_out",
