@@ -41,7 +41,11 @@ pub(crate) struct Pending {
 }
 
 /// Takes a question off the desk when its asker stops waiting.
-struct Posted(Database, Id);
+struct Posted {
+    id: Id,
+    /// `None` once it has been taken off.
+    database: Option<Database>,
+}
 
 impl Desk {
     pub(crate) fn new(home: &Home, log: Log) -> Self {
@@ -57,20 +61,20 @@ impl Desk {
     ) -> Result<Option<Decision>> {
         let link = link.map(link_key);
         let at_terminal = terminal::is_at_hand() && !Attendance::read(&self.database, link.clone()).await?.for_link;
-        let posted = self.post(question, link.clone(), patience).await?;
+        let mut posted = self.post(question, link.clone(), patience).await?;
         let asking_here = async {
             if at_terminal {
-                self.answer(posted.1, terminal::ask(question).await).await?;
+                self.answer(posted.id, terminal::ask(question).await).await?;
             }
             std::future::pending().await
         };
         let decision = tokio::select! {
-            decision = self.wait(posted.1, link, at_terminal) => decision,
+            decision = self.wait(posted.id, link, at_terminal) => decision,
             failure = asking_here => failure,
-            failure = lease::keep_renewing(&self.database, "questions", posted.1) => Err(failure),
+            failure = lease::keep_renewing(&self.database, "questions", posted.id) => Err(failure),
         }?;
         // A command may exit before a dropped question has been taken off, and a person would then answer that one.
-        withdraw(self.database.clone(), posted.1).await;
+        posted.withdraw().await;
         if let Some(Decision { approved, .. }) = decision {
             let entry = Activity::new("access", "access.approval").details(&question.title);
             self.log.record(&if approved { entry } else { entry.outcome("denied").level(Level::Warn) });
@@ -79,8 +83,8 @@ impl Desk {
     }
 
     async fn post(&self, question: &Question, link: Option<String>, patience: Duration) -> Result<Posted> {
-        let (posted, question) = (Posted(self.database.clone(), Id::random()), question.clone());
-        let (id, deadline) = (posted.1, now() + patience.as_millis() as i64);
+        let (id, question, deadline) = (Id::random(), question.clone(), now() + patience.as_millis() as i64);
+        let posted = Posted { id, database: Some(self.database.clone()) };
         let stored = self.database.with(move |db| {
             db.execute("DELETE FROM questions WHERE max(deadline, lease) < ?", [now()])?;
             let values = params![id, link, to_json(&question)?, deadline, lease::end()];
@@ -172,17 +176,23 @@ impl Approver for Desk {
     }
 }
 
-impl Drop for Posted {
-    fn drop(&mut self) {
-        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(withdraw(self.0.clone(), self.1));
+impl Posted {
+    /// If this fails or never runs, the lease runs out instead.
+    fn withdraw(&mut self) -> impl Future<Output = ()> + use<> {
+        let (id, database) = (self.id, self.database.take());
+        async move {
+            let Some(database) = database else { return };
+            let _withdrawn = database.with(move |db| db.execute("DELETE FROM questions WHERE id = ?", [id])).await;
         }
     }
 }
 
-/// If this fails or never runs, the lease runs out instead.
-async fn withdraw(database: Database, id: Id) {
-    let _withdrawn = database.with(move |db| db.execute("DELETE FROM questions WHERE id = ?", [id])).await;
+impl Drop for Posted {
+    fn drop(&mut self) {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            runtime.spawn(self.withdraw());
+        }
+    }
 }
 
 /// A link may hold SQL or a client's state, so only its hash is stored.
