@@ -50,7 +50,8 @@ impl Statement {
         let first_word = tokens[0].text.chars().take(40).collect();
         let start = all[..first].last().map_or(0, |semicolon| semicolon.span.end);
         let end = after.first().map_or(sql.len(), |semicolon| semicolon.span.start);
-        let needs_session = class == Class::Session || makes_temporary(tokens, dialect);
+        // The classifier has asked this already, and only a higher class hides its answer.
+        let needs_session = class == Class::Session || (class > Class::Session && makes_temporary(tokens, dialect));
         let change = needs_session.then(|| change(sql, tokens, dialect));
         Ok(Self { text: sql[start..end].to_owned(), class, change, first_word })
     }
