@@ -18,6 +18,7 @@ pub(crate) struct Registry {
     history: &'static History,
     /// By kind and name.
     entries: Vec<Entry>,
+    /// A binary search of `entries` would show in the cost of a light call.
     positions: HashMap<(Kind, &'static str), usize>,
     removed: OnceLock<Vec<(Kind, Tombstone)>>,
 }
