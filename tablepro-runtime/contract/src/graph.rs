@@ -302,6 +302,12 @@ impl<'a> Graph<'a> {
         self.parts.split_at(parts.end).0.split_at(parts.start).1
     }
 
+    /// The node of a list's element at `index`.
+    #[inline]
+    pub const fn element(self, list: &List, index: usize) -> NodeId {
+        if index < list.positions.len() { self.parts[list.positions.start + index].node } else { list.rest }
+    }
+
     /// The part in a run that has this name.
     pub const fn find(self, parts: Parts, name: &str) -> Option<PartId> {
         let mut id = parts.start;

@@ -85,12 +85,6 @@ impl<'g> Rules<'g> {
         identity(&mut cursor.clone()) != identity(&mut cursor.enter(json))
     }
 
-    /// The node of a list's element at `index`.
-    #[inline]
-    pub fn element(self, list: &List, index: usize) -> NodeId {
-        if index < list.positions.len() { self.part(list.positions.start + index).node } else { list.rest }
-    }
-
     /// The variants of `node`, with those of nested unions in their place; none if it is no union.
     pub fn variants(self, node: NodeId) -> Vec<PartId> {
         let mut leaves = Vec::new();

@@ -50,12 +50,8 @@ impl Walk<'_> {
                 _ => None,
             })
         };
-        let position = |index: usize| {
-            within(&|form| match form {
-                Node::List(list) => Some(graph.slice(list.positions).get(index).map_or(list.rest, |part| part.node)),
-                _ => None,
-            })
-        };
+        let position =
+            |index| within(&|form| if let Node::List(list) = form { Some(graph.element(list, index)) } else { None });
         let values = within(&|form| if let Node::Object(object) = form { Some(object.entries?.value) } else { None });
         for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
             match (keyword.as_str(), value) {

@@ -4,7 +4,7 @@
 
 use schemars::Schema;
 use serde_json::Value;
-use tablepro_contract::{Direction, Graph, NOTICE_KEY, Node, NodeId, Part, PartId};
+use tablepro_contract::{Direction, Graph, NOTICE_KEY, Node, NodeId, PartId};
 
 use super::forms::{Expander, Form};
 use super::guide::{leaves, take_leaf};
@@ -225,7 +225,7 @@ impl<'a> Portable<'a> {
             let items = element(rest.unwrap_or(&Value::Bool(true)), shape.map(|list| list.rest));
             return keywords.set("items", items.into());
         };
-        let node = |index| Some(graph.slice(shape?.positions).get(index).map_or(shape?.rest, |part: &Part| part.node));
+        let node = |index| Some(graph.element(&shape?, index));
         let mut schemas = Vec::new();
         for schema in positions.iter().chain(rest) {
             schemas.push(element(schema, node(schemas.len())));

@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
         self.write("[");
         while cursor.next_element(count == 0)? {
             self.write(if count == 0 { "" } else { "," });
-            let element = self.rules.element(list, count);
+            let element = self.rules.0.element(list, count);
             // The fault of an element too many is the array's length.
             if matches!(self.rules.node(element), Node::Never) && count as u64 >= list.length.max {
                 cursor.skip()?;

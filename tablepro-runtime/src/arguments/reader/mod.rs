@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
     fn next_element(&mut self, elements: &mut Elements<'a>) -> Result<bool, Stop> {
         elements.ended = elements.ended || !self.cursor.next_element(elements.count == 0)?;
         if !elements.ended {
-            self.node = self.rules.element(elements.list, elements.count);
+            self.node = self.rules.0.element(elements.list, elements.count);
             elements.count += 1;
         }
         if elements.count as u64 > elements.list.length.max { Err(MISFIT) } else { Ok(!elements.ended) }
